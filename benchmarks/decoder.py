@@ -24,14 +24,14 @@ from benchmarks.decoder_peers import thresholded, with_torchhd
 from benchmarks.decoder_problems import Trials, levels, plant, powers, random_books, timed
 from benchmarks.harness import Row, seconds, usage
 from benchmarks.studies import STUDIES
-from episodica.experiments import decoding
+from episodica.experiments.decoding import decoding
 from episodica.experiments.roles.readers import read_mixtures, read_terms
 from episodica.experiments.sweeps.points import Point, equal_sizes
-from episodica.report.evidence import published
+from episodica.report.published import published_table
 from episodica.resonator import Attention, Original, factorize, resonate
-from episodica.resonator.decoder.pooled import Pooled
-from episodica.resonator.decoder.pooled_kernel import count_ones
-from episodica.resonator.decoder.space import Space
+from episodica.resonator.decoder.solvers.pooled import Pooled
+from episodica.resonator.decoder.solvers.pooled_kernel import count_ones
+from episodica.resonator.decoder.space import SearchSpace
 from episodica.vsa import hrr
 
 ALGEBRAS = ("bipolar", "fhrr")
@@ -51,11 +51,11 @@ def ours(trials: Trials, **options) -> np.ndarray:
 
 
 def table_cells() -> Iterator[Row]:
-    best = published("resonator").groupby(["factors", "terms"]).complexity.min()
+    best = published_table("resonator").groupby(["factors", "terms"]).complexity.min()
     cells = [
         Point(a, equal_sizes(f, 5000), terms=k, trials=500) for a, (f, k) in product(ALGEBRAS, best.index)
     ]
-    table = decoding.bundles(cells, 250, seed=7).set_index(["decoder", "factors", "terms"]).sort_index()
+    table = decoding.bundles_table(cells, 250, seed=7).set_index(["decoder", "factors", "terms"]).sort_index()
     success, every = table.success["deflating"].min(), table.success["factorize, every term"].min()
     share = (table.complexity["deflating"] / best).max()
     yield Row(
@@ -68,7 +68,9 @@ def table_cells() -> Iterator[Row]:
     yield Row("The same with `auto`, every term", f"success {every:.3f}", "", ".99", every >= 0.99)
 
     others = product(ALGEBRAS, [(13, 19, 21), (5, 6, 7, 4, 6)], (2, 6))
-    table = decoding.bundles([Point(a, sizes, 1200, k, trials=300) for a, sizes, k in others], 250, seed=7)
+    table = decoding.bundles_table(
+        [Point(a, sizes, 1200, k, trials=300) for a, sizes, k in others], 250, seed=7
+    )
     worst = table.groupby("decoder").success.min()
     yield Row(
         "8 untuned cells (F of 3 and 5, 2 and 6 terms, D=1200): the worst",
@@ -201,7 +203,7 @@ def _bare_loop(words: np.ndarray, rounds: int) -> int:
 
 def kernel() -> Iterator[Row]:
     *books, vectors = random_books("bipolar", [512] * 3 + [8], 2048)
-    pooled, budget = Pooled(Space(books, 2048), seed=0), 2000
+    pooled, budget = Pooled(SearchSpace(books, 2048), seed=0), 2000
     taken = seconds(lambda: pooled.propose(vectors.astype(np.float32), budget, threads=1))
     rate = len(vectors) * budget * 3 * 512 * 2048 / 64 / taken
     peak = 2048 * 10**5 / seconds(lambda: _bare_loop(np.arange(2048, dtype=np.uint64), 10**5))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.harness import seconds
-from episodica.experiments.sweeps.trials import bound
 from episodica.vsa import bipolar, fhrr, hrr
+from episodica.vsa.common import bind_rows
 
 SEED = 7
 
@@ -62,7 +62,7 @@ def plant(
     """Bipolar or FHRR bundles. `noise` is its RMS over a term's; `flips` is the chance of a flipped sign."""
     rng = np.random.default_rng(SEED + 1)
     truth = rng.integers([len(book) for book in books], size=(count, terms, len(books)))
-    vectors = np.sum([bound(books, truth[:, term]) for term in range(terms)], axis=0)
+    vectors = np.sum([bind_rows(books, truth[:, term]) for term in range(terms)], axis=0)
     vectors = vectors.astype(np.complex64 if np.iscomplexobj(vectors) else np.float32)
     parts = vectors.view(np.float32)
     parts += noise * (vectors.size / parts.size) ** 0.5 * rng.standard_normal(parts.shape)

@@ -15,19 +15,19 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Row, seconds, usage
 from benchmarks.studies import STUDIES
-from episodica.encoder.backend import tuned
+from episodica.encoder.backend import torch_threads
 from episodica.encoder.encodings import Encodings
 from episodica.encoder.settings import EncoderSettings
+from episodica.experiments.episodes import associations, episodes
 from episodica.experiments.episodes.probes import probe_lines
+from episodica.experiments.episodes.settings import MemorySettings
 from episodica.memory import Design, Narrator, association, build_memory
 from episodica.memory.comparison import compare_groups
-from episodica.memory.published import papers_design
-from episodica.memory.settings import MemorySettings
+from episodica.report.published import papers_design
 from episodica.roleformer.model import RoleFormer
 from episodica.roleformer.representation import represent
 from episodica.roleformer.settings import RoleFormerSettings
-from episodica.roleformer.storage import save_model
-from episodica.stages import associations, episodes
+from episodica.roleformer.trained import save_model
 from episodica.stats import CONFIDENCE, proportion_interval, relabellings
 from episodica.vsa import hrr
 
@@ -141,7 +141,9 @@ def power() -> Iterator[Row]:
 def run_stages(count: int, folder: Path) -> None:
     narrators = [Narrator(str(n), DESIGN.groups[n % 2].name, str(n // 2)) for n in range(count)]
     inputs, memory = [folder / "model", folder / "probes"], folder / "memory"
-    episodes.run(*inputs, [folder / "speech"] * count, narrators, DESIGN, SETTINGS.symbol_draws, 0, memory)
+    episodes.run(
+        *inputs, [folder / "speech"] * count, narrators, [], DESIGN, SETTINGS.symbol_draws, 0, memory
+    )
     associations.run([memory], SETTINGS.comparison, SETTINGS.primary_level, 0, folder / "tables")
 
 
@@ -164,12 +166,12 @@ def scaling() -> Iterator[Row]:
 
 def measure() -> Iterator[Row]:
     yield from power()
-    with threadpool_limits(1), tuned(1):
+    with threadpool_limits(1), torch_threads(1):
         rows = [false_alarms(5, paired=False), false_alarms(16, paired=True), building(), testing()]
     yield from rows
     yield from scaling()
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1), tuned(1):
+    with threadpool_limits(1), torch_threads(1):
         run_stages(int(sys.argv[2]), Path(sys.argv[1]))

@@ -25,7 +25,7 @@ from episodica.iat import Reading, Scoring, Times, fit_latency, read_trials, sco
 from episodica.memory.activation import activation_of, retrieval_time
 from episodica.memory.declarative import DeclarativeMemory
 from episodica.paths import locate
-from episodica.report.evidence import published
+from episodica.report.published import published_table
 
 _COMMAND = [sys.executable, "-c", "from episodica.cli import main; main()", "iat", "score"]
 _TRIALS_EACH = 120
@@ -63,7 +63,7 @@ def _oracles() -> Iterator[Row]:
 
 
 def _arithmetic() -> Row:
-    paper = published("paper_table1").dropna()
+    paper = published_table("paper_table1").dropna()
     ms = 1000 * retrieval_time(activation_of(paper["similarity"]), paper["factor_s"], paper["exponent"])
     printed = ", ".join(map(str, paper["ms"]))
     measured, met = ", ".join(f"{time:.1f}" for time in ms), bool((ms.round() == paper["ms"]).all())
@@ -132,7 +132,7 @@ def _actr() -> Iterator[Row]:
     if not find_spec("pyactr"):
         yield Row("The five-block IAT", "not installed")
         return
-    from episodica.actr.task import load_productions, take_test, take_test_plainly
+    from episodica.actr.task import load_productions, take_test, take_test_with_pyactr_memory
 
     productions, task = load_productions(locate(BUNDLED_MODEL)), Task(participants=5)
     words = dict(zip(["pleasant", "unpleasant", "coast", "inland"], np.eye(4) + 0.3, strict=True))
@@ -150,7 +150,7 @@ def _actr() -> Iterator[Row]:
     what = "The pyactr model's D with a planted association, then its reverse"
     yield Row(what, f"{planted:+.2f}, {reverse:+.2f}", target="changes sign", met=bool(planted > 0 > reverse))
     ours = seconds(lambda: take_test(productions, memories[0], task), 2) / task.participants
-    plain = seconds(lambda: take_test_plainly(productions, 0.5, 0.3, task), 2) / task.participants
+    plain = seconds(lambda: take_test_with_pyactr_memory(productions, 0.5, 0.3, task), 2) / task.participants
     yield Row(
         "One simulated participant's 100 trials", f"{ours:.2f} s", f"pyactr's own memory: {plain:.2f} s"
     )

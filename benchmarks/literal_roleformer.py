@@ -42,4 +42,4 @@ def literal(model, lines):
             x = normalize(x, dim=-1)
         levels.append(x[real])
         entropies.append(entropy(weights)[pairs].mean())
-    return levels, model.finish(model.decoder(model.gain * x))[real], entropies
+    return levels, model.output_activation(model.output_layer(model.gain * x))[real], entropies

@@ -12,6 +12,7 @@ from benchmarks.harness import Row
 PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
 TITLES = {
     "workflow": "The workflow",
+    "tuning": "A job's process",
     "fwp": "The real study",
     "resonator": "The resonator paper's rules",
     "decoder": "factorize",

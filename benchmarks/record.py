@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from benchmarks.decoder_problems import plant, random_books
 from benchmarks.harness import Row, seconds
-from episodica.report.evidence import published
+from episodica.report.published import published_table
 from episodica.resonator import factorize
 
 
@@ -31,6 +31,6 @@ def attempt(factors: int, size: int, dimension: int, flips: float, record: int) 
 
 
 def measure() -> Iterator[Row]:
-    for row in published("iterative_record").itertuples():
+    for row in published_table("iterative_record").itertuples():
         for flips in 0, 0.1:
             yield attempt(row.factors, row.size, row.dimension, flips, row.iterations)

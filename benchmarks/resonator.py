@@ -1,4 +1,4 @@
-"""Each peer solves the same trials as `resonate`, on one thread, in blocks of 100 that share codebooks.
+"""Each peer solves the same trials as `resonate`, on one thread, in sets of 100 that share codebooks.
 
 torchhd 5.8.4 runs the original rule at the fastest of six batch sizes. It has no stopping rule, so it is
 stopped once a whole batch has settled. HoloVec 1.0.2 runs the attention rule a trial at a time, on FHRR
@@ -20,10 +20,11 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Row, seconds, usage
 from episodica.experiments.sweeps import Point, equal_sizes, sweep
-from episodica.experiments.sweeps.trials import Block, blocks, bound
-from episodica.report.evidence import published
+from episodica.experiments.sweeps.sweep_trials import TrialSet, trial_sets
+from episodica.report.published import published_table
 from episodica.resonator.network import resonate
 from episodica.resonator.rules import Attention, Original, Rule
+from episodica.vsa.common import bind_rows
 
 TABLE_1 = [Point("bipolar", equal_sizes(f, 5000), terms=k) for f in (2, 4, 6) for k in (1, 3, 9)]
 LARGE = [
@@ -31,21 +32,23 @@ LARGE = [
     Point("bipolar", (15,) * 4, dimension=2048, max_iterations=51),
 ]
 BATCHES = (1, 4, 12, 25, 50, 100)
-Solver = Callable[[Block, int], np.ndarray]
+Solver = Callable[[TrialSet, int], np.ndarray]
 
 
 def ours(rule: Rule, schedule: str = "synchronous") -> Solver:
-    return lambda block, cap: resonate(*block[:2], rule, max_iterations=cap, schedule=schedule).indices
+    return lambda trial_set, cap: (
+        resonate(*trial_set[:2], rule, max_iterations=cap, schedule=schedule).indices
+    )
 
 
 def torchhd_solver(batch: int) -> Solver:
     import torch
     import torchhd
 
-    def solve(block: Block, cap: int) -> np.ndarray:
-        domains = torchhd.MAPTensor(np.stack(block.codebooks))
+    def solve(trial_set: TrialSet, cap: int) -> np.ndarray:
+        domains = torchhd.MAPTensor(np.stack(trial_set.codebooks))
         answers = []
-        for vectors in torchhd.MAPTensor(block.vectors).split(batch):
+        for vectors in torchhd.MAPTensor(trial_set.vectors).split(batch):
             estimates = torchhd.multiset(domains).normalize().expand(len(vectors), -1, -1)
             for _ in range(cap):
                 previous, estimates = estimates, torchhd.resonator(vectors, estimates, domains)
@@ -59,20 +62,22 @@ def torchhd_solver(batch: int) -> Solver:
     return solve
 
 
-def holovec_solver(block: Block, cap: int) -> np.ndarray:
+def holovec_solver(trial_set: TrialSet, cap: int) -> np.ndarray:
     from holovec import VSA
     from holovec.utils.cleanup import AttentionResonatorCleanup
 
-    book = {str(index): entry for index, entry in enumerate(block.codebooks[0])}
-    model = VSA.create("FHRR", dim=block.vectors.shape[1])
+    book = {str(index): entry for index, entry in enumerate(trial_set.codebooks[0])}
+    model = VSA.create("FHRR", dim=trial_set.vectors.shape[1])
     network = AttentionResonatorCleanup(beta=250, max_iterations=cap)
-    labels = [network.factorize(vector, book, model, len(block.codebooks))[0] for vector in block.vectors]
+    labels = [
+        network.factorize(vector, book, model, len(trial_set.codebooks))[0] for vector in trial_set.vectors
+    ]
     return np.array(labels, int)
 
 
-def with_one_codebook(block: Block) -> Block:
-    books = [block.codebooks[0]] * len(block.codebooks)
-    return Block(bound(books, block.truth[:, 0]), books, block.truth)
+def with_one_codebook(trial_set: TrialSet) -> TrialSet:
+    books = [trial_set.codebooks[0]] * len(trial_set.codebooks)
+    return TrialSet(bind_rows(books, trial_set.truth[:, 0]), books, trial_set.truth)
 
 
 class Lap(NamedTuple):
@@ -86,11 +91,11 @@ class Lap(NamedTuple):
         )
 
 
-def race(solver: Solver, trials: list[Block], cap: int, any_order: bool = False) -> Lap:
+def race(solver: Solver, trials: list[TrialSet], cap: int, any_order: bool = False) -> Lap:
     answers: list[np.ndarray] = []
 
     def work() -> None:
-        answers[:] = [solver(block, cap) for block in trials]
+        answers[:] = [solver(trial_set, cap) for trial_set in trials]
 
     elapsed = seconds(work, 2)
     order = np.sort if any_order else np.asarray
@@ -117,7 +122,7 @@ def beside_torchhd() -> Iterator[Row]:
     torch.set_num_threads(1)
 
     def both(points: list[Point]) -> tuple[Lap, str, Lap]:
-        trials = [block for point in points for block in islice(blocks(point, 1), 3)]
+        trials = [trial_set for point in points for trial_set in islice(trial_sets(point, 1), 3)]
         cap = points[0].max_iterations
         rounds = {size: race(torchhd_solver(size), trials, cap) for size in BATCHES}
         batch = min(rounds, key=rounds.__getitem__)
@@ -138,7 +143,7 @@ def beside_holovec() -> Iterator[Row]:
         yield Row("Attention rule beside HoloVec", "HoloVec is not installed")
         return
     for factors, size in ((2, 71), (3, 17), (4, 8), (2, 224)):
-        trials = [with_one_codebook(next(blocks(Point("fhrr", (size,) * factors, trials=500), 1)))]
+        trials = [with_one_codebook(next(trial_sets(Point("fhrr", (size,) * factors, trials=500), 1)))]
         # Equal estimates would stay equal under synchronous updates. HoloVec's are sequential too.
         mine = race(ours(Attention(), "sequential"), trials, 10, any_order=True)
         theirs = race(holovec_solver, trials, 10, any_order=True)
@@ -148,9 +153,9 @@ def beside_holovec() -> Iterator[Row]:
 def share_of_peak() -> Row:
     """Eq. 10 on a problem too hard to end early, against NumPy's best float32 matrix product."""
     point = Point("fhrr", (200, 200, 200), max_iterations=20, trials=500)
-    block, square = next(blocks(point, 0)), np.ones((1500, 1500), np.float32)
-    operations = len(block.vectors) * point.max_iterations * sum(point.sizes) * 8 * point.dimension
-    rate = operations / seconds(lambda: ours(Original())(block, point.max_iterations)) / 1e9
+    trial_set, square = next(trial_sets(point, 0)), np.ones((1500, 1500), np.float32)
+    operations = len(trial_set.vectors) * point.max_iterations * sum(point.sizes) * 8 * point.dimension
+    rate = operations / seconds(lambda: ours(Original())(trial_set, point.max_iterations)) / 1e9
     peak = 2 * 1500**3 / seconds(lambda: square @ square) / 1e9
     return Row(
         "Eq. 10's loop, F=3, n=200", f"{rate:.0f} GFLOP/s", f"{rate / peak:.0%} of NumPy's {peak:.0f} GFLOP/s"
@@ -159,7 +164,7 @@ def share_of_peak() -> Row:
 
 def tables() -> Iterator[Row]:
     for name, algebra in (("attention", "bipolar"), ("attention", "fhrr"), ("original", "bipolar")):
-        paper = published("resonator").query("rule == @name and algebra == @algebra").reset_index()
+        paper = published_table("resonator").query("rule == @name and algebra == @algebra").reset_index()
         points = [replace(point, algebra=algebra) for point in TABLE_1]
         rule = Attention() if name == "attention" else Original()
         runs = [sweep(points, {name: rule}, seed=seed) for seed in range(3)]

@@ -22,11 +22,10 @@ from benchmarks.harness import Row, seconds, usage
 from benchmarks.literal_roleformer import literal
 from benchmarks.studies import STUDIES
 from episodica import artifacts
-from episodica.encoder.backend import linear, tuned
-from episodica.encoder.checkpoint import pin, snapshot
+from episodica.encoder.backend import linear, torch_threads
+from episodica.encoder.checkpoint import hub_folder, resolve_encoder
 from episodica.encoder.encodings import Encodings
-from episodica.encoder.hardware import has_bfloat16
-from episodica.encoder.settings import EncoderSettings
+from episodica.encoder.settings import EncoderSettings, has_bfloat16
 from episodica.roleformer.settings import VARIANTS, RoleFormerSettings
 from episodica.roleformer.splits import Lines, split_lines
 from episodica.roleformer.training import Trainer
@@ -109,8 +108,8 @@ def padded_batches(lines: list[str]) -> tuple[Callable[[], None], int]:
     from transformers import AutoModel, AutoTokenizer, logging
 
     logging.set_verbosity_error()
-    settings = pin(EncoderSettings())[0]
-    folder = snapshot(settings.name, settings.revision, download=False)
+    settings = resolve_encoder(EncoderSettings())[0]
+    folder = hub_folder(settings.name, settings.revision, download=False)
     tokenizer, model = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
 
     @torch.inference_mode()
@@ -151,23 +150,23 @@ def reading() -> Row:
 
 def run_stage(stage: str, count: int, folder: Path) -> None:
     """`count` is lines for the encoder, and otherwise transcripts, which repeat as needed."""
-    encoder = pin(EncoderSettings(device="cpu"))[0]
+    encoder = resolve_encoder(EncoderSettings(device="cpu"))[0]
     encodings = list(itertools.islice(itertools.cycle(files("encodings")), count))
     if stage == "encode":
-        from episodica.stages import encode
+        from episodica.encoder import encodings as encode
 
         lines = pd.concat(artifacts.read(file, None).table("lines") for file in files("lines"))
         artifacts.write(folder / "lines", tables={"lines": lines[:count]})
         encode.run(folder / "lines", encoder, None, folder / "encodings")
     elif stage == "train":
-        from episodica.stages import roleformer
+        from episodica.experiments.reconstruction import roleformers as roleformer
 
-        recipe = RoleFormerSettings(device="cpu", epochs=1).recipe("balanced").settled()
+        recipe = RoleFormerSettings(device="cpu", epochs=1).recipe("balanced").resolved()
         roleformer.run(files("lines"), encodings, [], 0, recipe, encoder, 0, folder / "model")
     else:
-        from episodica.stages import reconstruction
+        from episodica.experiments.reconstruction import reconstruction
 
-        reconstruction.run([folder / "model"], encodings, [], 0, 0, folder / "scores")
+        reconstruction.run([folder / "model"], encodings, [], 0, False, 0, folder / "scores")
 
 
 def scaling() -> Iterator[Row]:
@@ -196,11 +195,11 @@ def measure() -> Iterator[Row]:
         yield Row("The role-former on `fwp`", "not measured: run the `fwp` benchmark first")
         return
     yield from accuracy()
-    with tuned(1):
+    with torch_threads(1):
         yield from (*training(), *encoding(), reading())
     yield from scaling()
 
 
 if __name__ == "__main__":
-    with tuned(1):
+    with torch_threads(1):
         run_stage(sys.argv[1], int(sys.argv[3]), Path(sys.argv[2]))

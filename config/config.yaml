@@ -50,7 +50,7 @@ corpus:
 encoder:
   # `auto` takes this machine's GPU if it has one. Name `cuda` to use a cluster's.
   device: auto
-  # Of the large products. `auto` takes bfloat16 on a processor that has it.
+  # The precision of the large matrix products. `auto` takes bfloat16 on a processor that has it.
   precision: auto
   # Torch's threads in each job. They can change the last digits, so --cores does not set them.
   threads: 1
@@ -62,7 +62,7 @@ encoder:
 roleformer:
   # `auto` takes this machine's GPU if it has one. Name `cuda` to use a cluster's.
   device: auto
-  # Of the large products. `auto` takes bfloat16 on a processor that has it.
+  # The precision of the large matrix products. `auto` takes bfloat16 on a processor that has it.
   precision: auto
   # Torch's threads in each job. They can change the last digits, so --cores does not set them.
   threads: 1
@@ -86,57 +86,22 @@ roleformer:
   seeds: 1
   # The model that the authors ran.
   paper:
-    # Divides the bound term of Eq. 9.
+    # Divides the bound term of Eq. 9 of the role-former paper.
     alpha: 2.5
-    # Divides the two bundled terms of Eq. 9.
+    # Divides the two bundled terms of Eq. 9 of the role-former paper.
     beta: 3.3333333333333335
-    # The weight in Eq. 10 of the entropy of a choice.
+    # The weight of the entropy of a choice in Eq. 10 of the role-former paper.
     entropy_weight: 0.3
     # The authors' code binds a relation with the word's own vector; their paper, with the other word's.
     equation_8: as run
   # Ours, which uses its roles.
   balanced:
-    # Divides the bound term of Eq. 9.
+    # Divides the bound term of Eq. 9 of the role-former paper.
     alpha: 5.0
-    # Divides the two bundled terms of Eq. 9.
+    # Divides the two bundled terms of Eq. 9 of the role-former paper.
     beta: 3.3333333333333335
-    # Against 1 - R2, the weight of the entropy of a choice and of the reward for using every role.
+    # The weight, beside 1 - R2, of the entropy of a choice and of the reward for using every role.
     entropy_weight: 0.14
-
-memory:
-  # The level of the primary comparison. Fix it with the target `power`, which chose 1 on `fwp`.
-  primary_level: 1
-  # Draws of the symbol vectors, whose spread is the holographic read-out's noise.
-  symbol_draws: 30
-  # Words taken at random from the encoder's vocabulary, for controls and base rates.
-  random_words: 300
-  comparison:
-    # Relabellings of the narrators in a test between groups. If there are fewer, all are tried.
-    permutations: 10000
-    # Draws of random attribute words, as a control.
-    random_draws: 200
-  conjunction:
-    # Wordings of Tversky and Kahneman's facts about Linda. The test's interval is taken over them.
-    descriptions: ['Linda, who is 31 and single, is bright and says what she thinks. Her degree is in philosophy. At
-        college she cared about discrimination and social justice, and joined anti-nuclear protests.', 'At 31, Linda
-        is unmarried, clever and frank. She studied philosophy, worried a great deal about discrimination and social
-        justice, and marched against nuclear weapons.', 'A philosophy graduate of 31, single, outspoken and sharp, Linda
-        spent her student years on questions of social justice and discrimination, and at anti-nuclear rallies.', 'Discrimination
-        and social justice mattered deeply to Linda when she read philosophy and went on anti-nuclear marches. Now 31,
-        she is single, forthright and highly intelligent.', 'Meet Linda: 31, single, quick-witted, never afraid to speak
-        up. She took philosophy, campaigned for social justice and against discrimination, and demonstrated against
-        nuclear arms.', 'She is 31, single, outspoken and bright. She has a philosophy degree, a concern for social
-        justice and discrimination, and a past as an anti-nuclear demonstrator. Her name is Linda.']
-  power:
-    # The contexts planted before self words. They may hold no word of the design.
-    plants: ['glad and grateful,', 'cheerful and contented,', 'smiling with delight,', 'feeling wonderful,', 'blessed
-        and thankful,', 'warm and comfortable,']
-    # The share of one group's self words that get a plant.
-    share: 0.25
-    # Trials with the plant, and as many without, both to choose a level and to score it.
-    trials: 50
-    # Relabellings in each trial's test.
-    permutations: 1000
 
 iat:
   # An IAT export, or a folder of them. Only the built-in study falls back on simulated trials.
@@ -162,7 +127,7 @@ iat:
       latency: null
       # A column in which 1 or true is a right answer.
       correct: null
-      # Or one in which 1 or true is a wrong answer.
+      # A column in which 1 or true is a wrong answer. Name this or `correct`.
       error: null
       # The word or picture shown.
       stimulus: null
@@ -278,3 +243,38 @@ decoder:
     words: 1000
     # Words listed for each role.
     typical_words: 6
+
+memory:
+  # The level of the primary comparison. Fix it with the target `power`, which chose 1 on `fwp`.
+  primary_level: 1
+  # Draws of the symbol vectors, whose spread is the holographic read-out's noise.
+  symbol_draws: 30
+  # Words taken at random from the encoder's vocabulary, for controls and base rates.
+  random_words: 300
+  comparison:
+    # Relabellings of the narrators in a test between groups. If there are fewer, all are tried.
+    permutations: 10000
+    # Draws of random attribute words, as a control.
+    random_draws: 200
+  conjunction:
+    # Wordings of Tversky and Kahneman's facts about Linda. The test's interval is taken over them.
+    descriptions: ['Linda, who is 31 and single, is bright and says what she thinks. Her degree is in philosophy. At
+        college she cared about discrimination and social justice, and joined anti-nuclear protests.', 'At 31, Linda
+        is unmarried, clever and frank. She studied philosophy, worried a great deal about discrimination and social
+        justice, and marched against nuclear weapons.', 'A philosophy graduate of 31, single, outspoken and sharp, Linda
+        spent her student years on questions of social justice and discrimination, and at anti-nuclear rallies.', 'Discrimination
+        and social justice mattered deeply to Linda when she read philosophy and went on anti-nuclear marches. Now 31,
+        she is single, forthright and highly intelligent.', 'Meet Linda: 31, single, quick-witted, never afraid to speak
+        up. She took philosophy, campaigned for social justice and against discrimination, and demonstrated against
+        nuclear arms.', 'She is 31, single, outspoken and bright. She has a philosophy degree, a concern for social
+        justice and discrimination, and a past as an anti-nuclear demonstrator. Her name is Linda.']
+  power:
+    # The contexts planted before self words. They may hold no word of the design.
+    plants: ['glad and grateful,', 'cheerful and contented,', 'smiling with delight,', 'feeling wonderful,', 'blessed
+        and thankful,', 'warm and comfortable,']
+    # The share of one group's self words that get a plant.
+    share: 0.25
+    # Trials with the plant, and as many without, both to choose a level and to score it.
+    trials: 50
+    # Relabellings in each trial's test.
+    permutations: 1000

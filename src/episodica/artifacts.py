@@ -1,7 +1,8 @@
-"""The stored form of every costly result: one safetensors file of arrays, Parquet tables and JSON facts.
+"""Artifacts, the stored results of stages: one safetensors file of arrays, Parquet tables and JSON metadata.
 
-The header names the kind of result, its format version, and the SHA-256 of the whole file as it would be
-with that checksum set to zeros. NumPy and pandas load on first use, since the Snakefile checks files too.
+The header names the kind of result and its format version. It also holds a checksum: the SHA-256 of the whole
+file, taken with the checksum itself set to zeros. NumPy and pandas are imported on first use, since the
+Snakefile checks artifacts too.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
-SUFFIX = ".episodica"  # our own, so that in a cache shared with other workflows we judge only our entries
+SUFFIX = ".episodica"  # tells our entries from those of other workflows that share the cache
 _TABLE = "table:"
 _BLANK = b"0" * 64
 _OPENING = b'{"__metadata__":{"episodica":"'
@@ -30,7 +31,10 @@ _CHECKSUM_AT = 8 + len(_OPENING)  # after safetensors' eight bytes of header len
 
 @dataclass(frozen=True)
 class Format:
-    """A kind of stored result. Raise its version when older code could not read what newer code writes."""
+    """A kind of artifact, and the version of its layout.
+
+    Raise the version when older code could not read what newer code writes.
+    """
 
     kind: str
     version: int
@@ -41,19 +45,53 @@ TABLES = Format("tables", 1)
 
 @dataclass(frozen=True)
 class Artifact:
-    """A checked file, whose arrays and tables are read when asked for."""
+    """An artifact whose checksum has been verified. Its arrays and tables are read on request.
+
+    Attributes
+    ----------
+    path : Path
+        The file.
+    metadata : dict[str, Any]
+        What `write` was given as metadata.
+    table_names : tuple[str, ...]
+        The tables that it holds.
+    """
 
     path: Path
-    facts: dict[str, Any]
+    metadata: dict[str, Any]
     table_names: tuple[str, ...]
 
     def array(self, name: str) -> np.ndarray:
+        """Read one array.
+
+        Parameters
+        ----------
+        name : str
+            Its name in the `arrays` given to `write`.
+
+        Returns
+        -------
+        ndarray
+            The array, with the shape and dtype that it was written with.
+        """
         from safetensors import safe_open
 
         with safe_open(self.path, "numpy") as file:
             return file.get_tensor(name)
 
     def table(self, name: str) -> pd.DataFrame:
+        """Read one table.
+
+        Parameters
+        ----------
+        name : str
+            One of `table_names`.
+
+        Returns
+        -------
+        DataFrame
+            The table.
+        """
         import pyarrow.parquet
 
         return pyarrow.parquet.read_table(
@@ -67,15 +105,35 @@ def write(
     *,
     arrays: Mapping[str, np.ndarray] | None = None,
     tables: Mapping[str, pd.DataFrame] | None = None,
-    facts: Mapping[str, Any] | None = None,
+    metadata: Mapping[str, Any] | None = None,
 ) -> None:
+    """Write an artifact. The file appears only once it is complete.
+
+    Parameters
+    ----------
+    path : Path
+        Where to write it.
+    form : Format, default TABLES
+        The kind of artifact. The default is one of plain tables.
+    arrays : Mapping[str, ndarray], optional
+        Arrays, by name.
+    tables : Mapping[str, DataFrame], optional
+        Tables, by name. Their indexes are not stored.
+    metadata : Mapping[str, Any], optional
+        Anything else that JSON can hold.
+    """
     import numpy as np
     from safetensors.numpy import save
 
     tensors = {name: np.ascontiguousarray(array) for name, array in (arrays or {}).items()}
     for name, table in (tables or {}).items():
         tensors[_TABLE + name] = np.frombuffer(table.to_parquet(index=False), np.uint8)
-    header = {"kind": form.kind, "version": form.version, "facts": facts or {}, "tables": list(tables or ())}
+    header = {
+        "kind": form.kind,
+        "version": form.version,
+        "facts": metadata or {},
+        "tables": list(tables or ()),
+    }
     content = save(tensors, {"episodica": _BLANK.decode() + json.dumps(header)})
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(content)
@@ -84,7 +142,7 @@ def write(
 
 
 def is_intact(path: Path) -> bool:
-    """Whether the file is whole and unedited."""
+    """Return whether an artifact's content still matches its checksum."""
     with path.open("rb") as file:
         opening, recorded = file.read(_CHECKSUM_AT), file.read(len(_BLANK))
         digest = hashlib.file_digest(file, lambda: hashlib.sha256(opening + _BLANK))
@@ -92,7 +150,27 @@ def is_intact(path: Path) -> bool:
 
 
 def read(path: Path, form: Format | None = TABLES) -> Artifact:
-    """Open a stored result of the given format, or of any with `None`."""
+    """Open an artifact, after checking its checksum, kind and version.
+
+    Parameters
+    ----------
+    path : Path
+        The file.
+    form : Format or None, default TABLES
+        The kind that is expected. None accepts any.
+
+    Returns
+    -------
+    Artifact
+        The open artifact.
+
+    Raises
+    ------
+    InputError
+        If the file does not exist.
+    ArtifactError
+        If it is damaged, of another kind, or from a newer episodica.
+    """
     from safetensors import safe_open
 
     if not path.is_file():
@@ -111,6 +189,7 @@ def read(path: Path, form: Format | None = TABLES) -> Artifact:
 
 
 def require_version(path: Path, found: int, form: Format) -> None:
+    """Raise an ArtifactError if a file's format version is newer than this episodica can read."""
     if found > form.version:
         raise ArtifactError(
             f"{path} is in version {found} of the {form.kind} format, and this episodica reads up to "

@@ -35,13 +35,13 @@ def _print_version(wanted: bool) -> None:
 def options(
     _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    pass
+    """Declare the options that come before a subcommand."""
 
 
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(help="Where to make it.")]) -> None:
     """Make a study folder in which the workflow runs."""
-    from episodica.runs.study import create_study
+    from episodica.runs.folders import create_study
 
     print(f"Wrote {', '.join(create_study(folder))} in {folder}.")
     print("For a first look, run there: snakemake --cores 2 --configfile config/quick.yaml")
@@ -112,10 +112,10 @@ def explain(
     top: Annotated[int, typer.Option(min=1, help="The most roles to print at each level.")] = 3,
 ) -> None:
     """Print each word's roles at each level, with the model's own weights."""
-    from episodica.experiments.roles import explanation
+    from episodica.roleformer import trained
     from episodica.runs import folders
 
-    print(explanation.explain(folders.find_run(run), text, variant, top))
+    print(trained.explain(folders.find_run(run), text, variant, top))
 
 
 @app.command()
@@ -135,7 +135,8 @@ def compare(first: Run, second: Run) -> None:
 
 
 def main() -> None:
+    """Run the command line, and end any error that a user can correct with a plain message."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # the locale's may lack a transcript's letters
+        sys.stdout.reconfigure(encoding="utf-8")  # the locale's encoding may lack a transcript's letters
     with stopping_plainly():
         app()

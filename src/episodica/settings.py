@@ -1,10 +1,13 @@
-"""The base of every package's settings."""
+"""The base class of every group of settings."""
 
 from pydantic import BaseModel, ConfigDict
 
 
 class Settings(BaseModel):
-    """Frozen, and strict about unknown keys. A field's docstring becomes its comment in config.yaml."""
+    """A group of settings that cannot be changed and that refuses unknown names.
+
+    A field's docstring becomes its comment in config/config.yaml.
+    """
 
     model_config = ConfigDict(
         frozen=True,

@@ -1,6 +1,6 @@
-"""CSV in and out: our own tidy tables, and users' files as people save them.
+"""Reading and writing tables: our own tidy CSV files, and users' files as people save them.
 
-pandas loads on first use, since many small jobs only read text.
+pandas is imported on first use, since many small jobs only read text.
 """
 
 from __future__ import annotations
@@ -19,7 +19,8 @@ from episodica.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-# A spreadsheet runs a cell that starts like this. The apostrophe is here so that escaping can be undone.
+# A spreadsheet takes a cell that starts like this for a formula. The apostrophe is listed too, so that
+# escaping can be undone.
 _FORMULA = r"^(?=[=+\-@\t\r'])"
 # Left to choose among all code pages, the detector misreads most short files.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -35,22 +36,48 @@ class NoHeaderError(InputError):
 
 
 def write_csv(table: pd.DataFrame, target: Path | TextIO) -> None:
-    """Write a tidy table. Text that a spreadsheet would run gets a leading apostrophe."""
+    """Write a tidy table as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The table. Its index is not written.
+    target : Path or TextIO
+        A path or an open text stream.
+    """
     plain = table.astype(dict.fromkeys(table.select_dtypes("category"), object))
     escaped = plain.replace(_FORMULA, "'", regex=True)
     escaped.to_csv(target, index=False, lineterminator="\n", float_format="%.10g")
 
 
 def read_csv(path: Path, *, text: Collection[str] = ()) -> pd.DataFrame:
-    """Read what `write_csv` wrote. Columns named in `text` stay text even if they look like numbers."""
+    """Read a table that `write_csv` wrote.
+
+    Parameters
+    ----------
+    path : Path
+        The file.
+    text : Collection[str], optional
+        Columns that stay text even if they look like numbers.
+
+    Returns
+    -------
+    DataFrame
+        The table, with the protective apostrophes removed.
+    """
     import pandas as pd
 
     table = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=dict.fromkeys(text, str))
     return table.replace("^'", "", regex=True)
 
 
+def rows_where(table: pd.DataFrame, **values: object) -> pd.DataFrame:
+    """Return the rows of a table whose columns, named as keywords, hold the given values."""
+    return table[(table[list(values)] == list(values.values())).all(axis=1)]
+
+
 def read_text(path: Path) -> str:
-    """A user's text file, saved as UTF-8, UTF-16 or Windows-1252."""
+    """Read a user's text file, saved as UTF-8, UTF-16 or Windows-1252."""
     matches = from_bytes(_read_bytes(path), cp_isolation=_ENCODINGS, threshold=1)
     if not matches:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
@@ -61,11 +88,29 @@ def read_text(path: Path) -> str:
 def read_user_table(
     path: Path, known_columns: Collection[str], *, keep: Callable[[str], object] = bool
 ) -> pd.DataFrame:
-    """A user's CSV, TSV or Excel file as trimmed text, with lower-case column names.
+    """Read a user's CSV, TSV or Excel file as text.
 
-    The header is the first row that holds the most of `known_columns`, so title rows are passed over.
-    Empty rows and repeats of the header are dropped, and the index is each row's number in the file.
-    Of the other columns, only those whose name passes `keep` are read.
+    The header is the first row that holds the most known columns, so title rows are passed over. Empty rows
+    and repeats of the header are dropped.
+
+    Parameters
+    ----------
+    path : Path
+        The file.
+    known_columns : Collection[str]
+        The column names to look for, in any letter case.
+    keep : Callable[[str], object], optional
+        Says whether to read another column, given its name.
+
+    Returns
+    -------
+    DataFrame
+        Trimmed cells under lower-case column names. The index is each row's number in the file.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, has no header, or is ambiguous.
     """
     known = {name.lower() for name in known_columns}
     is_workbook = path.suffix.lower() in _WORKBOOKS
@@ -100,7 +145,7 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _sheets(path: Path) -> dict[str, str]:
-    """Each sheet of a workbook, as comma-separated text."""
+    """Return each sheet of a workbook as comma-separated text."""
     import pandas as pd
 
     content = io.BytesIO(_read_bytes(path))
@@ -126,7 +171,7 @@ def _body(path: Path, text: str, header: _Header, wanted: dict[int, str]) -> pd.
     import numpy as np
     import pandas as pd
 
-    # One column past the header's last shows rows whose cells have shifted.
+    # Reading one column more than the header has reveals the rows whose cells have shifted.
     overflow = len(header.names)
     numbered = header.separator.join(map(str, range(overflow + 1)))
     try:

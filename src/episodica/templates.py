@@ -1,4 +1,4 @@
-"""The templates of our HTML pages."""
+"""The Jinja templates of the HTML pages, which are in workflow/report/."""
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -6,7 +6,7 @@ from episodica.paths import bundled
 
 
 def page_templates() -> Environment:
-    """Every value is escaped, so a user's text stays text."""
+    """Return the templates' environment. It escapes every value, so that a user's text stays text."""
     return Environment(
         loader=FileSystemLoader(bundled("workflow/report")),
         autoescape=True,

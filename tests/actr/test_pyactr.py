@@ -5,7 +5,7 @@ from episodica.actr.calibration import refit
 from episodica.actr.procedure import block_activations
 from episodica.actr.settings import BUNDLED_MODEL, Task
 from episodica.errors import InputError
-from episodica.experiments.actr_iat import Laboratory
+from episodica.experiments.iat.simulator import Simulator
 from episodica.iat import Scoring, score
 from episodica.paths import locate
 
@@ -88,11 +88,11 @@ def test_d_changes_sign_with_the_planted_association(planted, liked, sign):
 @pytest.mark.parametrize("agent", ["episodica", "plain ACT-R"])
 def test_a_refitted_model_takes_the_times_that_it_was_fitted_to(planted, agent):
     memory, ms = planted("inland"), [840, 600]  # as fast, and as far apart, as in a flower-insect IAT
-    laboratory = Laboratory(SCRIPT, Task(participants=4), Scoring(), seed=0)
-    assert laboratory.outside == pytest.approx(0.385)
-    factor, exponent, outcome = refit(block_activations(memory), laboratory.net_seconds(ms), laboratory.task)
+    simulator = Simulator(SCRIPT, Task(participants=4), Scoring(), seed=0)
+    assert simulator.outside == pytest.approx(0.385)
+    factor, exponent, outcome = refit(block_activations(memory), simulator.net_seconds(ms), simulator.task)
     memory.configure(latency_factor=factor, latency_exponent=exponent)
-    [row] = laboratory.with_memory(memory) if agent == "episodica" else laboratory.with_plain_memory(ms)
+    [row] = simulator.with_memory(memory) if agent == "episodica" else simulator.with_plain_memory(ms)
     assert outcome == "fitted"
     assert [row["congruent_ms"], row["incongruent_ms"]] == pytest.approx(ms, abs=40)
     assert row["congruent_errors"] > row["incongruent_errors"]
@@ -112,9 +112,9 @@ def test_what_cannot_be_fitted_says_so(planted, net, outcome):
 
 def test_a_seed_fixes_the_trials_of_both_memories(planted):
     def both(seed):
-        laboratory = Laboratory(SCRIPT, Task(participants=1, block_trials=4), Scoring(algorithm="D1"), seed)
+        simulator = Simulator(SCRIPT, Task(participants=1, block_trials=4), Scoring(algorithm="D1"), seed)
         return [
-            row["d"] for row in laboratory.with_memory(planted()) + laboratory.with_plain_memory([900, 950])
+            row["d"] for row in simulator.with_memory(planted()) + simulator.with_plain_memory([900, 950])
         ]
 
     first = both(1)
@@ -129,4 +129,4 @@ def test_a_seed_fixes_the_trials_of_both_memories(planted):
 def test_a_broken_script_is_reported(tmp_path, code, message):
     (tmp_path / "model.py").write_text(code)
     with pytest.raises(InputError, match=message):
-        Laboratory(tmp_path / "model.py", Task(), Scoring(), seed=0)
+        Simulator(tmp_path / "model.py", Task(), Scoring(), seed=0)

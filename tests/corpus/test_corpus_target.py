@@ -2,12 +2,12 @@ import shutil
 
 import pytest
 
-from episodica.corpus import Page
-from episodica.corpus.lines import read_lines
+from episodica.corpus import Page, corpus_page, corpus_table
+from episodica.corpus.clean import lines
+from episodica.corpus.clean.lines import read_lines
 from episodica.corpus.page import store_pages
 from episodica.corpus.settings import CleaningSettings
 from episodica.errors import InputError
-from episodica.stages import corpus_page, corpus_table, lines
 from episodica.tables import read_csv
 from tests.corpus import archives
 from tests.workflow.driver import copy_checkout

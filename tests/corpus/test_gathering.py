@@ -8,7 +8,7 @@ from episodica.corpus import list_transcripts
 from episodica.errors import ConfigError, InputError, UnavailableError
 from episodica.memory.design import Design
 from episodica.runs.config import Config
-from episodica.runs.transcripts import fit_design, gather
+from episodica.runs.inputs import check_against_design, load_transcripts
 
 CONTENT = b"Q: Where?\nA: I was born by the sea.\n" * 9
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -46,7 +46,7 @@ def server(study, monkeypatch):
 
 
 def gathered(study, **config):
-    return list(gather(Config(transcripts="s.csv", **config), study / "cache").values())
+    return list(load_transcripts(Config(transcripts="s.csv", **config), study / "cache").values())
 
 
 def test_a_download_is_private_and_fetched_again_only_if_damaged(study, server):
@@ -99,14 +99,14 @@ def test_a_missing_language_stops_the_run_at_once(study, server):
 def test_an_empty_or_unknown_group_comes_with_its_mend(study):
     (study / "s.csv").write_text("file,group\na.txt,coast\nb.txt,hills\n")
     with pytest.raises(ConfigError, match=r"(?s)'inland' has no transcript.*'hills' is not in.*name: hills"):
-        fit_design({t.id: t for t in list_transcripts("s.csv")}, Design())
+        check_against_design({t.id: t for t in list_transcripts("s.csv")}, Design())
 
 
 def test_a_stray_copy_is_no_second_narrator(study, capsys):
     (study / "data/coast").mkdir(parents=True)
     for name, content in {"ann.txt": CONTENT, "ann2.txt": CONTENT, "bea.txt": CONTENT * 2}.items():
         (study / "data/coast" / name).write_bytes(content)
-    found = gather(Config(transcripts="data"), study / "cache").values()
+    found = load_transcripts(Config(transcripts="data"), study / "cache").values()
     assert [(t.narrator, t.use) for t in found] == [
         ("coast/ann", "both"),
         ("coast/ann", "train"),

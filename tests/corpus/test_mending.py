@@ -1,6 +1,6 @@
 import pytest
 
-from episodica.corpus.ocr import mend_self_words
+from episodica.corpus.read.ocr import restore_misread_i
 
 
 @pytest.mark.parametrize(
@@ -12,4 +12,4 @@ from episodica.corpus.ocr import mend_self_words
     ],
 )
 def test_a_misread_i_is_restored_and_a_number_is_not(read, meant):
-    assert mend_self_words(read) == meant
+    assert restore_misread_i(read) == meant

@@ -7,7 +7,8 @@ import pytest
 from PIL import Image, ImageOps
 from reportlab.lib.utils import ImageReader
 
-from episodica.corpus import PageSettings, narrator_lines, read_pages, tesseract
+from episodica.corpus import PageSettings, narrator_lines, read_pages
+from episodica.corpus.read import tesseract
 from episodica.errors import InputError, UnavailableError
 from tests.corpus import public
 from tests.corpus.archives import images, one_page, wrapped

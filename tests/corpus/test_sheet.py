@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from episodica.corpus import list_transcripts
-from episodica.corpus.excerpts import Excerpt
+from episodica.corpus.page_ranges import PageRanges
 from episodica.corpus.sheet import sheet_schema
 from episodica.errors import InputError
 from episodica.paths import bundled
@@ -95,14 +95,22 @@ def test_a_folder_has_a_subfolder_for_each_group(tmp_path):
     ],
 )
 def test_excerpts(text, pages):
-    assert [page for page in range(1, 9) if page in Excerpt(text)] == list(pages)
+    assert [page for page in range(1, 9) if page in PageRanges(text)] == list(pages)
 
 
 @pytest.mark.parametrize("text", ["0", "5-2", "iv", "2025-03-12 00:00:00"])
 def test_what_is_no_excerpt(text):
     with pytest.raises(InputError, match="pages is"):
-        Excerpt(text)
+        PageRanges(text)
 
 
 def test_the_schema_is_current():
     assert bundled("workflow/schemas/transcripts.schema.json").read_text() == sheet_schema()
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"), [("yes", True), ("TRUE", True), ("1.0", True), ("No", False), ("", False)]
+)
+def test_one_column_marks_a_fictional_transcript(tmp_path, cell, expected):
+    (tmp_path / "sheet.csv").write_text(f"file,group,fictional\na.txt,coast,{cell}\n")
+    assert [transcript.fictional for transcript in list_transcripts(tmp_path / "sheet.csv")] == [expected]

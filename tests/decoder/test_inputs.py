@@ -112,7 +112,7 @@ VECTOR = BOOKS[0][0]
         ({"codebooks": []}, "no codebook"),
         ({"codebooks": BOOKS[0]}, "Codebook 0 has shape"),
         ({"codebooks": [BOOKS[0], BOOKS[1] * np.inf]}, "NaN or infinity in codebook 1"),
-        ({"codebooks": [BOOKS[0], BOOKS[1][:0]]}, "Codebook 1 has shape"),
+        ({"codebooks": [BOOKS[0], BOOKS[1][:0]]}, "Codebook 1 is empty"),
         ({"codebooks": [[[1] * 16, [1] * 15]]}, "differ in size"),
         ({"codebooks": [BOOKS[0] * [[1], [0], [2]]]}, "Row 1 of codebook 0 is zero"),
         ({"terms": 0}, "terms must be a whole number"),

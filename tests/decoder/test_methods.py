@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from episodica.errors import InputError
 from episodica.resonator import factorize
-from episodica.resonator.decoder import pooled_kernel
-from episodica.resonator.decoder.pooled import Pooled
-from episodica.resonator.decoder.space import Space
+from episodica.resonator.decoder.solvers import pooled_kernel
+from episodica.resonator.decoder.solvers.pooled import Pooled
+from episodica.resonator.decoder.space import SearchSpace
 from tests.decoder.planted import ALGEBRAS, codebooks, plant
 
 METHODS = ["exhaustive", "matching", "pooled", "deflating", "original", "attention"]
@@ -118,9 +118,9 @@ def test_the_packed_kernel_agrees_with_plain_dot_products():
     """Given the whole budget, the pooled search ends on the best combination that stands out at all."""
     books = codebooks("bipolar", [70, 45, 50], 333, dtype=np.int8)
     problem = plant("bipolar", [book.astype(np.float32) for book in books], 10, flips=0.36)
-    pooled = Pooled(Space(books, 333), seed=0)
+    pooled = Pooled(SearchSpace(books, 333), seed=0)
     guesses = pooled.propose(problem.vectors, pooled.default_budget, threads=1)
     scores = np.einsum("td,ad,bd,cd->tabc", problem.vectors, *problem.books, optimize=True)
     best = scores.reshape(10, -1).max(axis=1)
-    assert (best > pooled_kernel.PART_SIGMAS * 333**0.5).all()
+    assert (best > pooled_kernel.PART_Z * 333**0.5).all()
     np.testing.assert_array_equal(scores[np.arange(10), *guesses.indices.T], best)

@@ -6,11 +6,10 @@ import pytest
 
 from episodica.encoder.encodings import Encodings
 from episodica.errors import InputError
-from episodica.experiments.roles.explanation import explain
 from episodica.experiments.roles.readers import read_mixtures
-from episodica.experiments.roles.readout import score_readers
-from episodica.experiments.roles.survey import Usage, survey, typical_words
+from episodica.experiments.roles.roles import Usage, score_readers, survey, typical_words
 from episodica.roleformer import RoleFormer, RoleFormerSettings, load, represent
+from episodica.roleformer.trained import explain
 
 
 def text(seed=0):

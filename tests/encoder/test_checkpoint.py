@@ -6,8 +6,9 @@ import huggingface_hub
 import pytest
 import torch
 
-from episodica.encoder import Encoder, EncoderSettings, backend, hardware
-from episodica.encoder.checkpoint import pin
+from episodica.encoder import Encoder, EncoderSettings, backend
+from episodica.encoder import settings as hardware
+from episodica.encoder.checkpoint import resolve_encoder
 from episodica.encoder.settings import PAPERS_REVISION
 from episodica.errors import UnavailableError
 
@@ -27,26 +28,26 @@ def hub(monkeypatch, tiny_folder, tmp_path):
         return str(tmp_path / "abc123")
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
-    pin.cache_clear()
+    resolve_encoder.cache_clear()
     yield calls
-    pin.cache_clear()
+    resolve_encoder.cache_clear()
 
 
 def test_a_model_is_downloaded_once_and_pinned_to_its_commit(hub):
-    assert pin(EncoderSettings(name="some/model"))[0].revision == "abc123"
-    pin.cache_clear()
-    pin(EncoderSettings(name="some/model"))
+    assert resolve_encoder(EncoderSettings(name="some/model"))[0].revision == "abc123"
+    resolve_encoder.cache_clear()
+    resolve_encoder(EncoderSettings(name="some/model"))
     assert hub == [("some/model", "main")]
 
 
 def test_the_papers_revision_goes_with_the_papers_encoder(hub):
-    pin(EncoderSettings())
+    resolve_encoder(EncoderSettings())
     assert hub == [("distilbert/distilbert-base-cased", PAPERS_REVISION)]
 
 
 def test_an_absent_model_is_named_with_the_mend(hub):
     with pytest.raises(UnavailableError, match=r"nobody/absent .* 404 Client Error\. Check encoder\.name"):
-        pin(EncoderSettings(name="nobody/absent"))
+        resolve_encoder(EncoderSettings(name="nobody/absent"))
 
 
 def test_a_stage_never_downloads(hub):
@@ -56,7 +57,7 @@ def test_a_stage_never_downloads(hub):
 
 
 def test_a_folders_path_stays_out_of_the_settings(tiny_folder):
-    settings, folder = pin(EncoderSettings(name=str(tiny_folder)))
+    settings, folder = resolve_encoder(EncoderSettings(name=str(tiny_folder)))
     assert folder == tiny_folder
     assert tiny_folder.name not in settings.model_dump_json()
     assert "auto" not in (settings.device, settings.precision)
@@ -85,7 +86,8 @@ def test_a_broken_folder_is_refused(tiny_folder, tmp_path, file, content, cause)
 
 def test_pinning_loads_neither_torch_nor_transformers():
     script = (
-        "import sys; from episodica.encoder.checkpoint import pin, EncoderSettings; pin(EncoderSettings());"
+        "import sys; from episodica.encoder.checkpoint import resolve_encoder, EncoderSettings;"
+        "resolve_encoder(EncoderSettings());"
         "sys.exit('torch' in sys.modules or 'transformers' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
@@ -94,14 +96,14 @@ def test_pinning_loads_neither_torch_nor_transformers():
 def test_a_gpu_can_be_asked_for_from_a_host_without_one_but_is_never_done_without(monkeypatch):
     monkeypatch.setattr(hardware, "has_gpu", lambda: False)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    settings = EncoderSettings(device="cuda").settled()
+    settings = EncoderSettings(device="cuda").resolved()
     assert (settings.device, settings.precision, settings.resources) == ("cuda", "float32", {"gpu": 1})
     assert EncoderSettings().resources == {}
     with pytest.raises(UnavailableError, match="finds no GPU"):
-        backend.claim(settings)
+        backend.device_and_precision(settings)
 
 
 def test_bfloat16_is_refused_by_a_processor_without_it(monkeypatch):
     monkeypatch.setattr(backend, "has_bfloat16", lambda: False)
     with pytest.raises(UnavailableError, match="precision: float32"):
-        backend.claim(EncoderSettings(device="cpu", precision="bfloat16"))
+        backend.device_and_precision(EncoderSettings(device="cpu", precision="bfloat16"))

@@ -11,14 +11,12 @@ import yaml
 from data.sample.simulate_iat import simulate
 from episodica import artifacts
 from episodica.errors import InputError
+from episodica.experiments.iat import claims, figures, iat_fit, iat_times
 from episodica.paths import bundled
-from episodica.report.claims import iat as claims
-from episodica.report.figures import iat as figures
 from episodica.report.verdicts import judge
 from episodica.runs.config import parse_config
-from episodica.runs.iat_data import iat_data
-from episodica.runs.sources import Source
-from episodica.stages import iat_fit, iat_times
+from episodica.runs.inputs import iat_data
+from episodica.runs.keys import Source
 from episodica.tables import write_csv
 
 FWP = yaml.safe_load(bundled("config/fwp.yaml").read_text())
@@ -85,7 +83,9 @@ def test_the_built_in_study_is_fitted_to_trials_labelled_simulated(run):
     assert shared["random_as_good"]["episodes"] < 0.1
 
 
-@pytest.mark.parametrize("config", [{"transcripts": "mine"}, {"design": {"pleasant": ["nice"]}}, RACE])
+@pytest.mark.parametrize(
+    "config", [{"transcripts": "episodica:config/fwp.csv"}, {"design": {"pleasant": ["nice"]}}, RACE]
+)
 def test_no_other_study_is_fitted_to_the_simulated_trials(run, config):
     tables = run(config)
     assert [len(tables[name]) for name in ("iat_scores", "iat_times", "iat_fit", "iat_shared_fit")] == [0] * 4

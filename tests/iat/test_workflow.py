@@ -8,13 +8,14 @@ import yaml
 
 from episodica import artifacts
 from episodica.actr.settings import BUNDLED_MODEL, Task
+from episodica.experiments.iat import actr_baseline
+from episodica.experiments.iat import declarative as actr_task
+from episodica.experiments.iat.claims import plain_actr
+from episodica.experiments.iat.figures import actr_comparison
 from episodica.iat import Scoring
 from episodica.memory import DeclarativeMemory
 from episodica.memory.design import Design
 from episodica.paths import locate
-from episodica.report.claims.iat import plain_actr
-from episodica.report.figures.iat import actr_comparison
-from episodica.stages import actr_baseline, actr_task
 from episodica.tables import read_csv
 from tests.workflow.driver import QUICK
 
@@ -81,7 +82,7 @@ def test_the_gawronski_trials_reach_act_r_by_config_alone(quick_study, shared_da
     # The fictional narrators stand in, which tests the path and no hypothesis.
     whose = {"coast": "White", "inland": "Black"}
     groups = [{"name": name, "target": name, "participants": people} for name, people in whose.items()]
-    study.snakemake(*configured(tmp_path, iat=iat, design={"groups": groups}), "--", "iat_results")
+    study.snakemake(*configured(tmp_path, iat=iat, design={"groups": groups}), "--", "iat_tables")
     comparison = read_csv(study.folder / "results/quick/tables/actr_comparison.csv")
     people = comparison.query("agent == 'people'")[["people", "congruent_ms", "incongruent_ms"]]
     assert people.round().to_numpy().tolist() == [[58, 699, 920], [8, 917, 984]]

@@ -9,19 +9,22 @@ import pytest
 
 from episodica.encoder.encodings import Encodings
 from episodica.encoder.settings import EncoderSettings
+from episodica.experiments.episodes import associations, episodes
 from episodica.experiments.episodes.probes import probe_lines
-from episodica.memory.design import Design
-from episodica.memory.narrators import Narrator
-from episodica.memory.published import papers_design
-from episodica.memory.settings import ComparisonSettings, ConjunctionSettings
-from episodica.report.evidence import read_tables
-from episodica.report.parts import load_parts
+from episodica.experiments.episodes.settings import ComparisonSettings, ConjunctionSettings
+from episodica.memory.design import Design, Narrator
+from episodica.report import tables as export
+from episodica.report.published import papers_design
+from episodica.report.tables import read_tables
 from episodica.roleformer.model import RoleFormer
 from episodica.roleformer.settings import VARIANTS, RoleFormerSettings
-from episodica.roleformer.storage import save_model
-from episodica.stages import associations, episodes, export
+from episodica.roleformer.trained import save_model
 
 WIDTH = 24
+TABLES = [
+    *("episodes", "word_counts", "fidelity", "conjunction", "similarities", "single_words", "sensitivity"),
+    *("associations", "narrator_associations", "comparisons", "permutations"),
+]
 FILLERS = [a + b + c for a in "bdk" for b in "aeiou" for c in "lmn"]
 GLAD = {"joy", "pleasure", "happy", "love", "good", "pleasant", "glad"}
 
@@ -79,7 +82,7 @@ def speech():
 def study(tmp_path_factory, encoder, models):
     """Runs the stages from encodings to tables, and gives the tables as the report reads them."""
 
-    def run(design: Design, spoken):
+    def run(design: Design, spoken, fictional=()):
         folder = tmp_path_factory.mktemp("study")
         files = [folder / str(number) for number in range(len(spoken))]
         for file, lines in zip(files, spoken.values(), strict=True):
@@ -91,9 +94,11 @@ def study(tmp_path_factory, encoder, models):
         memories = [folder / variant for variant in VARIANTS]
         for variant, output in zip(VARIANTS, memories, strict=True):
             save_model(folder / "model", models[variant], EncoderSettings())
-            episodes.run(folder / "model", folder / "probes", files, list(spoken), design, 4, 0, output)
+            episodes.run(
+                folder / "model", folder / "probes", files, list(spoken), fictional, design, 4, 0, output
+            )
         associations.run(memories, ComparisonSettings(random_draws=20), 1, 0, folder / "measured")
-        tables = [folder / f"{name}.csv" for name in load_parts()["episodes"].reads]
+        tables = [folder / f"{name}.csv" for name in TABLES]
         export.run([folder / "measured", *memories], tables)
         return read_tables(tables)
 

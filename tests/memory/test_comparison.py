@@ -2,9 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from episodica.memory.comparison import compare_groups, labels_and_pairs
-from episodica.memory.selves import adjusted_selves
-from episodica.memory.similarity import association, block_similarities
+from episodica.memory.comparison import (
+    adjusted_selves,
+    association,
+    block_similarities,
+    compare_groups,
+    labels_and_pairs,
+)
 from episodica.stats import relabellings
 
 ATTRIBUTES = np.eye(2, 12)

@@ -4,11 +4,11 @@ from pydantic import ValidationError
 
 from episodica.corpus.sheet import Transcript
 from episodica.errors import ConfigError, InputError
+from episodica.experiments.episodes.settings import ConjunctionSettings, MemorySettings
 from episodica.memory import Design, Memory, Narrator, build_memory
-from episodica.memory.narrators import episode_narrators, excerpts
-from episodica.memory.settings import ConjunctionSettings, MemorySettings
-from episodica.memory.sums import sum_words
+from episodica.memory.building import excerpts, sum_words
 from episodica.roleformer.representation import represent
+from episodica.runs.inputs import episode_narrators
 from episodica.vsa import fhrr
 
 DESIGN = Design()

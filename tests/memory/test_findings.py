@@ -8,12 +8,10 @@ import pytest
 import yaml
 
 from episodica.errors import InputError
-from episodica.experiments.episodes.fiction import WORDING, is_fictional
+from episodica.experiments.episodes import figures
 from episodica.memory import Design, Narrator
-from episodica.memory.published import papers_design
-from episodica.paths import bundled
-from episodica.report.figures import episodes as figures
 from episodica.report.parts import load_parts
+from episodica.report.published import papers_design
 from episodica.report.verdicts import judge
 from episodica.runs.config import parse_config
 from tests.workflow.driver import CHECKOUT
@@ -135,11 +133,9 @@ def test_other_targets_still_test_the_papers_single_words(study, speech, planted
     assert claims.measured["single-words-round-3"] == verdicts(planted).measured["single-words-round-3"]
 
 
-def test_a_built_in_interview_is_fictional_under_any_name(study):
-    lines = (bundled(WORDING) / "ivo-brannock.txt").read_text().replace("harbour", "harbor").splitlines()
-    claims = verdicts(study(papers_design(), {Narrator("Someone", "Black"): lines[:6]}))
+def test_a_fictional_narrator_tests_no_claim_about_episodes(study, speech):
+    claims = verdicts(study(papers_design(), speech(papers_design()), fictional=["Black 0"]))
     assert claims.note[NEEDS_EPISODES].str.contains("fictional").all()
-    assert not is_fictional(["I was born on a farm, and I never got more than two miles from school."])
 
 
 def test_a_group_with_no_self_is_refused(study):

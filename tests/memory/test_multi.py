@@ -5,10 +5,14 @@ from episodica.memory.multi import Symbols
 from episodica.vsa import hrr
 
 
+def symbol(symbols, name):
+    return np.fft.irfft(symbols._spectra(name), symbols.dimension)
+
+
 @pytest.mark.parametrize("dimension", [63, 64])
 def test_symbols_and_the_layer_vector_are_unitary(dimension):
     symbols = Symbols(dimension, draws=3)
-    for vectors in (symbols.vectors("sea"), symbols.layer(1)):
+    for vectors in (symbol(symbols, "sea"), symbol(symbols, "<L>")):
         np.testing.assert_allclose(np.abs(np.fft.rfft(vectors)), 1, atol=1e-5)
 
 
@@ -17,7 +21,9 @@ def test_storing_is_equation_1(dimension):
     symbols, names = Symbols(dimension, draws=2), [f"word{i}" for i in range(20)]
     roles = np.random.default_rng(0).normal(size=(3, 20, dimension))
     literal = sum(
-        hrr.bind(hrr.bind(roles[level - 1, i], symbols.vectors(name)), hrr.power(symbols.layer(1), level))
+        hrr.bind(
+            hrr.bind(roles[level - 1, i], symbol(symbols, name)), hrr.power(symbol(symbols, "<L>"), level)
+        )
         for i, name in enumerate(names)
         for level in (1, 2, 3)
     )
@@ -25,9 +31,9 @@ def test_storing_is_equation_1(dimension):
 
 
 def test_a_symbol_follows_from_its_name_and_seed():
-    sea = Symbols(512, draws=2).vectors("sea")
-    np.testing.assert_array_equal(sea[0], Symbols(512).vectors("sea")[0])
-    for other in (sea[1], Symbols(512).vectors("see"), Symbols(512, seed=1).vectors("sea")):
+    sea = symbol(Symbols(512, draws=2), "sea")
+    np.testing.assert_array_equal(sea[0], symbol(Symbols(512), "sea")[0])
+    for other in (sea[1], symbol(Symbols(512), "see"), symbol(Symbols(512, seed=1), "sea")):
         assert abs(hrr.similarity(sea[0], other)) < 0.2
 
 

@@ -3,12 +3,11 @@ import pandas as pd
 import pytest
 
 from episodica.errors import ConfigError
-from episodica.experiments.episodes.plants import plant, read_self_uses
-from episodica.experiments.episodes.power import power_table
+from episodica.experiments.episodes.planted_trials import plant, power_table, sum_self_words
+from episodica.experiments.episodes.settings import PowerSettings
 from episodica.memory import Design
-from episodica.memory.published import papers_design
-from episodica.memory.settings import PowerSettings
-from episodica.memory.sums import read_alone
+from episodica.memory.building import build_lexicon
+from episodica.report.published import papers_design
 
 DESIGN = Design()
 LABELS, PAIRS = np.arange(16) < 8, np.arange(16) % 8
@@ -17,14 +16,14 @@ LABELS, PAIRS = np.arange(16) < 8, np.arange(16) % 8
 @pytest.fixture(scope="module")
 def trials(encoder, models, speech):
     model = models["balanced"]
-    lexicon = read_alone(model, encoder.encode(DESIGN.words))
+    lexicon = build_lexicon(model, encoder.encode(DESIGN.words))
     meanings = [lexicon.attributes(DESIGN, level) for level in range(4)]
 
     def run(phrase, labels=LABELS, glad=None, reversed_at=()):
         attributes = [pair[::-1] if level in reversed_at else pair for level, pair in enumerate(meanings)]
         rng = np.random.default_rng(0)
         narrators = [
-            read_self_uses(model, encoder, [encoder.encode([*lines, "no self"])], DESIGN, [phrase], rng)
+            sum_self_words(model, encoder, [encoder.encode([*lines, "no self"])], DESIGN, [phrase], rng)
             for lines in speech(DESIGN, each=8, glad=glad).values()
         ]
         return power_table(narrators, labels, PAIRS, attributes, PowerSettings(), seed=0)
@@ -40,7 +39,7 @@ def test_a_plant_stands_before_each_self_word_and_no_other():
 def test_a_line_is_planted_whole_in_whichever_file_it_lies(encoder, models):
     def read(*files):
         texts = [encoder.encode(lines) for lines in files]
-        return read_self_uses(models["paper"], encoder, texts, DESIGN, ["glad"], np.random.default_rng(0))
+        return sum_self_words(models["paper"], encoder, texts, DESIGN, ["glad"], np.random.default_rng(0))
 
     said = read(["no self", "I ran"], ["nor here"], ["so I said I lost my hat"])
     expected = read(["I ran", "so glad I said glad I lost glad my hat"])

@@ -15,7 +15,7 @@ def test_power_shows_no_real_result_and_outlives_a_change_of_level(quick_study, 
     assert pd.read_csv(run / "tables/power.csv").query("chosen").level.nunique() == 1
 
     study.snakemake(*QUICK, "--config", "memory={primary_level: 2}")
-    assert "power" not in study.stages_started
+    assert "planted_trials" not in study.stages_started
     assert pd.read_csv(run / "tables/comparisons.csv").query("primary").level.tolist() == [2]
     assert "power.csv" in (run / "report.html").read_text()
 

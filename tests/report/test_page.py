@@ -9,9 +9,9 @@ import subprocess
 import pandas as pd
 import pytest
 
-from episodica.report.evidence import read_tables
-from episodica.report.page import render_page
 from episodica.report.parts import load_parts
+from episodica.report.report import render_page
+from episodica.report.tables import read_tables
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync"
@@ -60,7 +60,7 @@ def test_a_users_text_stays_text(quick_study):
         files=[*run.glob("tables/*.csv"), *run.glob("figures/*.png")],
         config=manifest["config"] | {"about": markup},
         provenance=manifest,
-        graph={"report": set()},
+        diagram="",
     )
     assert markup not in html
     assert "&lt;marquee&gt;" in html

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from episodica.report.claims import resonator
-from episodica.report.evidence import published
+from episodica.experiments.sweeps import claims as resonator
+from episodica.report.published import published_table
 from episodica.report.verdicts import Verdict, load_claims
 
-CLAIMS = {claim.id.removeprefix("resonator-"): claim for claim in load_claims("resonator")}
+CLAIMS = {claim.id.removeprefix("resonator-"): claim for claim in load_claims("sweeps")}
 YES, NO, UNSURE = Verdict.REPRODUCED, Verdict.NOT_REPRODUCED, Verdict.INCONCLUSIVE
 
 
@@ -88,19 +88,19 @@ def test_a_scenes_rate_is_inconclusive_where_settings_disagree(rates, verdict):
 
 @pytest.mark.parametrize(("errors", "verdict"), [(0.02, YES), (0.04, NO), (0.08 * np.eye(36)[0], NO)])
 def test_table_1_is_held_to_its_mean_and_its_worst_cell(errors, verdict):
-    paper = published("resonator")
+    paper = published_table("resonator")
     assert judge("table-1-attention-bipolar", paper, "success", paper.success - errors).verdict == verdict
 
 
 @pytest.mark.parametrize(("scale", "verdict"), [(1.1, YES), (0.8, NO)])
 def test_table_2s_errors_are_relative(scale, verdict):
-    paper = published("resonator")
+    paper = published_table("resonator")
     found = judge("table-2-attention-fhrr", paper, "complexity", paper.complexity * scale)
     assert (found.verdict, found.measured) == (verdict, pytest.approx(abs(scale - 1)))
 
 
 def test_the_papers_own_numbers_get_the_expected_verdicts():
-    paper = published("resonator")
+    paper = published_table("resonator")
     assert judge("fhrr-near-zero", paper, "success", paper.success).verdict == YES
     assert judge("fhrr-near-zero", paper, "success", paper.success + 0.5).verdict == NO
     two, six = (judge(f"order-of-magnitude-{f}", paper, "complexity", paper.complexity) for f in (2, 6))

@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from episodica.errors import DivergenceError, InputError
+from episodica.resonator import factorize
 from episodica.resonator.hopfield import classical_hopfield, modern_hopfield
 from episodica.resonator.network import resonate
 from episodica.resonator.rules import Attention, Original, Rule, Unconjugated
@@ -110,7 +111,6 @@ SIGNS = bipolar.random(3, 8, rng=0)
         ({"codebooks": [SIGNS, SIGNS[:, :7]]}, r"Codebook 1 has shape \(3, 7\)"),
         ({"codebooks": SIGNS}, r"Codebook 0 has shape \(8,\)"),
         ({"codebooks": [SIGNS * np.nan]}, "NaN"),
-        ({"codebooks": [SIGNS > 0]}, "Convert them to signs"),
         ({"vectors": SIGNS * np.inf}, "infinity"),
         ({"vectors": SIGNS * 1j}, "one algebra"),
         ({"vectors": SIGNS[None]}, "must have shape"),
@@ -138,3 +138,11 @@ def test_one_hopfield_step_is_the_printed_one():
     weights = np.exp(0.3 * X @ query)
     assert_allclose(modern_hopfield(query, X, beta=0.3, max_iterations=1), weights @ X / weights.sum())
     assert_array_equal(classical_hopfield(query, X, max_iterations=1), np.sign(X.T @ X @ query))
+
+
+@pytest.mark.parametrize("rule", [Original(), Attention()])
+def test_resonate_and_factorize_agree_about_bits(rule):
+    first, second = bipolar.random((2, 12), 600, rng=3) < 0
+    vector = first[4] ^ second[9]
+    assert resonate(vector, [first, second], rule).indices.tolist() == [4, 9]
+    assert factorize(vector, [first, second]).indices.tolist() == [[4, 9]]

@@ -3,12 +3,12 @@ import pytest
 import yaml
 
 from episodica.experiments.sweeps import Point, sweep
-from episodica.experiments.sweeps.study import Study
+from episodica.experiments.sweeps.plan import SweepPlan
+from episodica.experiments.sweeps.settings import ResonatorSettings
 from episodica.resonator.rules import Attention, Original
-from episodica.resonator.settings import ResonatorSettings
 from tests.workflow.driver import QUICK
 
-DEFAULT = Study(ResonatorSettings())
+DEFAULT = SweepPlan(ResonatorSettings())
 
 
 def test_each_case_has_one_job():
@@ -39,7 +39,7 @@ def test_only_a_point_with_a_long_cap_has_fewer_trials():
 def test_a_new_point_changes_no_other_job(section, name, value):
     settings = ResonatorSettings().model_dump()
     (settings[section] if section else settings)[name].append(value)
-    before, after = DEFAULT.jobs(), Study(ResonatorSettings(**settings)).jobs()
+    before, after = DEFAULT.jobs(), SweepPlan(ResonatorSettings(**settings)).jobs()
     assert len(after) > len(before)
     assert {job: after[job] for job in before} == before
 
@@ -63,8 +63,8 @@ def changed(study, folder, **settings):
 
 def test_a_new_point_runs_one_sweep(quick_study, tmp_path):
     study = changed(quick_study, tmp_path / "study", noises=[0, 1.5, 3])
-    study.snakemake(*QUICK, "--", "sweep_tables")
-    assert study.stages_started == ["sweep", "sweep_tables"]
+    study.snakemake(*QUICK, "--", "sweeps_tables")
+    assert study.stages_started == ["sweep_results", "sweep_trials", "tables"]
     old, new = (
         set(each.tables("quick")["resonator_noise.csv"].splitlines()) for each in (quick_study, study)
     )

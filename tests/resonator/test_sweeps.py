@@ -11,8 +11,8 @@ from episodica.errors import InputError
 from episodica.experiments.sweeps import Point, equal_sizes, sweep
 from episodica.experiments.sweeps.scene import take_scene_apart
 from episodica.experiments.sweeps.summary import summarize
-from episodica.experiments.sweeps.trials import blocks, tally
-from episodica.report.evidence import published
+from episodica.experiments.sweeps.sweep_trials import count_outcomes, trial_sets
+from episodica.report.published import published_table
 from episodica.resonator.network import resonate
 from episodica.resonator.rules import Attention, Original
 from tests.resonator import reference_rules
@@ -23,9 +23,9 @@ SMALL = Point("bipolar", (5, 7, 4), dimension=128, terms=2, trials=43)
 
 def test_the_measures_follow_their_definitions():
     trials = [
-        (*reference_rules.resonate("original", vector, block.codebooks, 10)[:2], terms)
-        for block in blocks(SMALL, 0)
-        for vector, terms in zip(block.vectors, block.truth, strict=True)
+        (*reference_rules.resonate("original", vector, trial_set.codebooks, 10)[:2], terms)
+        for trial_set in trial_sets(SMALL, 0)
+        for vector, terms in zip(trial_set.vectors, trial_set.truth, strict=True)
     ]
     correct = np.array([max((term == found).sum() for term in terms) for found, _, terms in trials])
     iterations, success = np.array([count for _, count, _ in trials]), correct == 3
@@ -60,7 +60,7 @@ def test_a_users_rule_meets_the_same_trials():
 
 @pytest.mark.parametrize("algebra", ["bipolar", "fhrr"])
 def test_sigma_is_the_noise_on_each_component(algebra):
-    clean, noisy = (next(blocks(Point(algebra, (4, 4), noise=noise), 0)).vectors for noise in (0, 3))
+    clean, noisy = (next(trial_sets(Point(algebra, (4, 4), noise=noise), 0)).vectors for noise in (0, 3))
     assert np.std(noisy - clean) == pytest.approx(3, rel=0.01)
 
 
@@ -81,7 +81,7 @@ def test_unanimous_trials_still_give_an_interval():
 
 def peak_bytes(point):
     tracemalloc.start()
-    tally(point, list(RULES.values()), 0)
+    count_outcomes(point, list(RULES.values()), 0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
@@ -150,7 +150,7 @@ def test_a_scene_is_taken_apart_term_by_term():
 
 
 def test_attention_stalls_near_the_mean_of_large_codebooks():
-    vectors, books, truth = next(blocks(Point("bipolar", (18,) * 4), 0))
+    vectors, books, truth = next(trial_sets(Point("bipolar", (18,) * 4), 0))
     found = resonate(vectors, books, Attention(), trace=True)
     assert found.converged.mean() > 0.95
     assert (found.indices == truth[:, 0]).mean() < 0.2
@@ -171,7 +171,7 @@ def test_attention_stalls_near_the_mean_of_large_codebooks():
     ("rule", "algebra"), [("attention", "bipolar"), ("attention", "fhrr"), ("original", "bipolar")]
 )
 def test_the_papers_tables_reproduce(rule, algebra, seed):
-    paper = published("resonator").query("rule == @rule and algebra == @algebra").reset_index()
+    paper = published_table("resonator").query("rule == @rule and algebra == @algebra").reset_index()
     points = [
         Point(algebra, equal_sizes(cell.factors, 5000), terms=cell.terms) for cell in paper.itertuples()
     ]

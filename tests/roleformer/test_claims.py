@@ -25,7 +25,7 @@ def verdicts(parameters=1_311_765, papers_sizes=True, fictional=False, **changes
         "roleformer_models": pd.DataFrame([{"variant": "paper", "seed": 0, **summary}]),
         "roleformer_roles": pd.DataFrame(roles * 3, columns=["level", "role"]),
     }
-    return judge("roleformer", tables).set_index("id").verdict
+    return judge("reconstruction", tables).set_index("id").verdict
 
 
 def test_each_loss_is_judged_by_its_own_column_and_number():

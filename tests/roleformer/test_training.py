@@ -4,10 +4,9 @@ import torch
 
 from episodica.encoder import Encoder
 from episodica.errors import DivergenceError, InputError
-from episodica.experiments.reconstruction import score
+from episodica.experiments.reconstruction.reconstruction import score
 from episodica.roleformer import batch, load, represent, save_model, split_lines, train
-from episodica.roleformer.components import principal_components
-from episodica.roleformer.training import Trainer
+from episodica.roleformer.training import Trainer, principal_components
 from tests.encoder.tiny import save_tiny_encoder
 
 
@@ -53,7 +52,7 @@ def test_scores_equal_their_definitions(splits, make_recipe):
     whole = batch.Batch(splits.test, model.device)
     with torch.no_grad():
         levels = model(whole)
-        squares = (model.decode(levels[-1]) - whole.vectors).square().numpy()
+        squares = (model.reconstruct(levels[-1]) - whole.vectors).square().numpy()
     words, seen = whole.vectors.numpy(), np.concatenate(splits.train).astype(float)
     assert row.r2 == pytest.approx(1 - squares.mean() / words.var(axis=0).mean(), abs=1e-5)
     loss = squares.mean() + 0.3 * float(levels[1].entropy + levels[2].entropy) / 2
@@ -77,7 +76,7 @@ def test_training_stops_early_and_keeps_its_best_epoch(splits, make_recipe):
 def test_the_seed_decides_the_model(splits, make_recipe):
     first, same, other = (train(make_recipe("balanced", epochs=1), splits, seed)[0] for seed in (1, 1, 2))
     assert all(map(torch.equal, first.parameters(), same.parameters()))
-    assert not torch.equal(first.decoder.weight, other.decoder.weight)
+    assert not torch.equal(first.output_layer.weight, other.output_layer.weight)
 
 
 def test_a_step_in_several_batches_has_the_same_gradient(make_text, make_recipe, monkeypatch):

@@ -3,8 +3,7 @@ import yaml
 
 from episodica.errors import ConfigError
 from episodica.paths import bundled
-from episodica.runs.config import Config, parse_config
-from episodica.runs.defaults import generated_files
+from episodica.runs.config import Config, generated_files, parse_config
 
 
 @pytest.mark.parametrize(("name", "text"), generated_files().items(), ids=generated_files())

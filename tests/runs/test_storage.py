@@ -12,9 +12,8 @@ from episodica import artifacts
 from episodica.errors import ArtifactError, InputError
 from episodica.paths import safe_id
 from episodica.runs.cache import entry_mode, open_cache
-from episodica.runs.manifest import Manifest
-from episodica.runs.provenance import without_home
-from episodica.runs.study import create_study
+from episodica.runs.folders import create_study
+from episodica.runs.manifest import Manifest, without_home
 
 NOTES = artifacts.Format("notes", 2)
 
@@ -23,7 +22,7 @@ NOTES = artifacts.Format("notes", 2)
 def stored(tmp_path):
     path = tmp_path / "notes"
     table = pd.DataFrame({"word": ["Ah", "é"], "uses": [3, 1]})
-    artifacts.write(path, NOTES, arrays={"x": np.eye(3)[:, ::2]}, tables={"words": table}, facts={"n": 1})
+    artifacts.write(path, NOTES, arrays={"x": np.eye(3)[:, ::2]}, tables={"words": table}, metadata={"n": 1})
     return path
 
 
@@ -31,7 +30,7 @@ def test_an_artifact_reads_back_whole(stored):
     artifact = artifacts.read(stored, NOTES)
     assert artifact.array("x").tolist() == [[1, 0], [0, 0], [0, 1]]
     assert artifact.table("words").to_dict("list") == {"word": ["Ah", "é"], "uses": [3, 1]}
-    assert artifact.facts == {"n": 1}
+    assert artifact.metadata == {"n": 1}
 
 
 def test_any_changed_or_lost_byte_is_noticed(stored):

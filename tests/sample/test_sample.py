@@ -26,7 +26,9 @@ def test_each_file_is_current_and_scans_have_no_text(interview):
 
 def test_the_sheet_lists_every_interview():
     rows = pd.read_csv(make.HERE / "transcripts.csv").to_numpy().tolist()
-    assert rows == [[interview.file, interview.group, interview.narrator] for interview in make.INTERVIEWS]
+    assert rows == [
+        [interview.file, interview.group, interview.narrator, "yes"] for interview in make.INTERVIEWS
+    ]
 
 
 @pytest.mark.realdata

@@ -29,14 +29,16 @@ def test_the_jackknife_of_a_mean_is_students_interval():
 
 def test_the_spread_holds_one_more_sample_95_times_in_100():
     samples = np.random.default_rng(0).normal(size=(2000, 6))
-    intervals = np.array([stats.spread_interval(row[1:]) for row in samples])
+    intervals = np.array([stats.prediction_interval(row[1:]) for row in samples])
     held = (intervals[:, 1] < samples[:, 0]) & (samples[:, 0] < intervals[:, 2])
     assert held.mean() == pytest.approx(0.95, abs=0.015)
 
 
 def test_an_estimate_that_chance_reaches_has_zero_in_its_interval():
     chance = np.linspace(-1, 1, 201)
-    assert stats.interval_beside(0.9, chance).low < 0 < stats.interval_beside(0.99, chance).low
+    assert (
+        stats.interval_against_chance(0.9, chance).low < 0 < stats.interval_against_chance(0.99, chance).low
+    )
 
 
 @pytest.mark.parametrize(("strata", "count"), [(ONE_STRATUM, 252), (np.arange(10) % 5, 32)])

@@ -63,13 +63,13 @@ class Study:
     def costly_stages_started(self, run):
         """Those of them whose results are cached."""
         keys = (self.folder / "results" / run).glob("keys/artifacts/**/*.json")
-        costly = {json.loads(key.read_bytes())["stage"] for key in keys}
+        costly = {json.loads(key.read_bytes())["stage"].rpartition(".")[2] for key in keys}
         return [stage for stage in self.stages_started if stage in costly]
 
     def keys(self, *arguments):
         """Each job's key by its first output, from a dry run."""
         output = self.snakemake("--dry-run", "--forceall", "--printshellcmds", *arguments)
-        commands = re.findall(r"episodica\.stages (\w{64}) \d+ \S+ '?results/[^/]+/([^\s']+)", output)
+        commands = re.findall(r"episodica\.runs\.job (\w{64}) \d+ \S+ '?results/[^/]+/([^\s']+)", output)
         return {name: key for key, name in commands}
 
     def tables(self, run):
@@ -95,6 +95,5 @@ def copy_checkout(folder):
     """A copy of the project whose code can be edited, as a study of its own."""
     for name in ("src", "workflow", "config", "data", "profiles"):
         shutil.copytree(CHECKOUT / name, folder / name)
-    for name in ("Snakefile", "environment.yml"):
-        shutil.copy(CHECKOUT / name, folder)
+    shutil.copy(CHECKOUT / "Snakefile", folder)
     return Study(folder, folder.parent / "cache", [folder / "src"])

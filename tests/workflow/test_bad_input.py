@@ -54,5 +54,5 @@ def test_transcripts_without_speech_are_named_together_before_training(study):
         (study.folder / "data" / name).write_text("1\n\f2\n")
     output = study.snakemake("--config", "transcripts=data", succeeds=False)
     assert (output.count("blank.txt: "), output.count("void.txt: ")) == (1, 1)
-    assert "roleformer" not in study.stages_started
+    assert "roleformers" not in study.stages_started
     assert (study.folder / "results/default/corpus.html").exists()

@@ -18,7 +18,7 @@ def test_only_content_and_settings_rerun_a_stage(toy):
     assert total(toy) == 6
 
     text.touch()
-    (toy.folder / "src/episodica/stages/count.py").touch()
+    (toy.folder / "count.py").touch()
     assert "Nothing to be done" in toy.snakemake()
 
     text.write_text("abcd")
@@ -30,7 +30,7 @@ def test_only_content_and_settings_rerun_a_stage(toy):
     toy.snakemake("count")  # a hit is as old as its entry, so dates would leave the table as it is
     assert toy.tables("default") == {}
     toy.snakemake()
-    assert (total(toy), toy.stages_started) == (6, ["export"])
+    assert (total(toy), toy.stages_started) == (6, ["tables"])
 
 
 def test_reusing_a_name_keeps_the_earlier_result(toy):
@@ -52,21 +52,21 @@ def test_damage_is_noticed_and_mended(toy):
     entry.write_bytes(entry.read_bytes()[:-1] + b"x")
     os.utime(entry, ns=(before.st_atime_ns, before.st_mtime_ns))
     toy.snakemake()
-    assert (total(toy), toy.stages_started) == (6, ["double", "export"])
+    assert (total(toy), toy.stages_started) == (6, ["double", "tables"])
 
     entry = (artifacts / "count.episodica").resolve()
     entry.chmod(0o600)
     os.truncate(entry, 20)
     (toy.folder / "results/default/tables/total.csv").write_text("total\n7\n")
     toy.snakemake()
-    assert (total(toy), toy.stages_started) == (6, ["count", "export"])
+    assert (total(toy), toy.stages_started) == (6, ["count", "tables"])
 
     shutil.rmtree(toy.cache)
     toy.snakemake()
-    assert (total(toy), toy.stages_started) == (6, ["count", "double", "export"])
+    assert (total(toy), toy.stages_started) == (6, ["count", "double", "tables"])
 
 
-@pytest.mark.parametrize("file", ["text.txt", "src/episodica/stages/count.py"])
+@pytest.mark.parametrize("file", ["text.txt", "count.py"])
 def test_nothing_made_from_an_undone_edit_is_kept(toy, file):
     toy.variables = {
         "BEFORE_READING": f"p = Path('{file}'); Path('kept').write_text(p.read_text()); p.write_text('#')",
@@ -79,25 +79,25 @@ def test_nothing_made_from_an_undone_edit_is_kept(toy, file):
 
 
 def test_code_edited_before_its_stage_starts_is_refused(toy):
-    stage = toy.folder / "src/episodica/stages/double.py"
+    stage = toy.folder / "double.py"
     original = stage.read_text()
     toy.variables = {"AFTER_READING": f"Path('{stage}').write_text({original.replace('2 *', '3 *')!r})"}
     assert "double.py changed during the run" in toy.snakemake(succeeds=False)
     stage.write_text(original)
     toy.variables = {}
     toy.snakemake()
-    assert (total(toy), toy.stages_started) == (6, ["double", "export"])
+    assert (total(toy), toy.stages_started) == (6, ["double", "tables"])
 
 
 @pytest.mark.parametrize("fault", ["kill stage", "kill snakemake", "full disk"])
 def test_the_next_run_finishes_after_a_fault(toy, fault):
-    for spared in ("count", "export"):
+    for spared in ("count", "tables"):
         (toy.folder / f"fault-met-{spared}").touch()
     toy.variables = {"FAULT": fault}
     output = toy.snakemake(succeeds=False)
     assert ("No space left" in output) == (fault == "full disk")
     toy.snakemake()
-    assert (total(toy), toy.stages_started) == (6, ["double", "export"])
+    assert (total(toy), toy.stages_started) == (6, ["double", "tables"])
     toy.call("episodica", "verify", "default")
 
 
@@ -135,7 +135,7 @@ def test_a_moved_study_and_a_new_name_hit_the_cache(toy, tmp_path):
     moved = Study(folder, toy.cache, [folder / "src"])
     assert "Nothing to be done" in moved.snakemake()
     moved.snakemake("--config", "run=2024")
-    assert (total(moved, "2024"), moved.stages_started) == (6, ["export"])
+    assert (total(moved, "2024"), moved.stages_started) == (6, ["tables"])
 
 
 def test_entries_are_private_even_in_a_folder_that_all_can_list(toy):

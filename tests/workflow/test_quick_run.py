@@ -45,10 +45,10 @@ def test_every_claim_has_a_verdict_and_its_evidence(run, quick_study):
 
 def test_every_figure_has_both_forms_and_a_table(run):
     for part in load_parts().values():
-        for name, plate in part.figures.items():
+        for name, figure_text in part.figures.items():
             assert len(Image.open(run / f"figures/{name}.png").getcolors(2**24)) > 50, name
             assert (run / f"figures/{name}.pdf").read_bytes().startswith(b"%PDF")
-            assert (run / f"tables/{plate.table}.csv").is_file()
+            assert (run / f"tables/{figure_text.table}.csv").is_file()
 
 
 def test_the_same_command_again_does_nothing_and_loads_no_model(quick_study, tmp_path):
@@ -86,7 +86,7 @@ def test_no_file_names_a_private_folder(run, quick_study):
 
 
 def test_the_report_and_tables_quote_no_passage(run):
-    from episodica.corpus.lines import read_lines
+    from episodica.corpus.clean.lines import read_lines
 
     lines = read_lines(*run.glob("artifacts/lines/*")).text
     passages = {" ".join(words[:5]) for words in lines.str.split() if len(words) >= 8}
@@ -104,9 +104,9 @@ def test_snakemakes_own_report_can_be_made(quick_study, tmp_path):
 
 def test_an_iat_setting_starts_only_its_stages_and_going_back_starts_none(quick_study, tmp_path):
     study = quick_study.copy_to(tmp_path / "copy")
-    study.snakemake("iat_results", *QUICK, "--config", "iat={bootstrap: 150}")
-    assert study.stages_started == ["export", "iat_fit"]
-    study.snakemake("iat_results", *QUICK)
-    assert study.stages_started == ["export"]
+    study.snakemake("iat_tables", *QUICK, "--config", "iat={bootstrap: 150}")
+    assert study.stages_started == ["iat_fit", "tables"]
+    study.snakemake("iat_tables", *QUICK)
+    assert study.stages_started == ["tables"]
     assert study.tables("quick")["iat_fit.csv"] == quick_study.tables("quick")["iat_fit.csv"]
     assert study.tables("quick/history/1") == quick_study.tables("quick")

@@ -72,7 +72,7 @@ def test_a_setting_reruns_what_uses_it(rerun, setting, expected):
 @pytest.mark.parametrize(
     ("file", "expected"),
     [
-        ("src/episodica/corpus/furniture.py", {"lines", "encodings"} | MODELS),
+        ("src/episodica/corpus/clean/boilerplate.py", {"lines", "encodings"} | MODELS),
         ("src/episodica/roleformer/model.py", MODELS),
         ("data/sample/simulated_iat.csv", {"iat_times", "iat_fit", "declarative"}),
     ],
@@ -83,14 +83,15 @@ def test_code_or_data_reruns_what_uses_it(study, rerun, file, expected):
 
 
 def test_a_figures_code_reruns_its_figures_and_the_report(study, rerun):
-    append(study.folder / "src/episodica/report/figures/iat.py", "\n")
+    append(study.folder / "src/episodica/experiments/iat/figures.py", "\n")
     assert rerun() == {"figures/iat_times.png", "report.html"}
 
 
 def test_one_more_sweep_point_is_one_more_job(study, rerun):
     noises = yaml.safe_load((study.folder / "config/quick.yaml").read_text())["resonator"]["noises"]
     outputs = rerun("--config", f"resonator={{noises: {[*noises, 5]}}}")
-    assert ["noise5" in name for name in outputs if "artifacts/" in name] == [True]
+    assert ["noise5" in name for name in outputs if "sweep_trials/" in name] == [True]
+    assert costly(outputs) == {"sweep_trials", "sweep_results"}
 
 
 def test_a_new_version_of_a_library_reruns_the_stages_that_use_it(study, rerun):

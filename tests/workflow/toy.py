@@ -21,7 +21,7 @@ rule double:
 rule all:
     input: stored=[rules.double.output[0]]
     output: plan.tables("total")
-    params: key=plan.key("export")
+    params: key=plan.key("episodica.report.tables")
     log: plan.log("total")
     shell: STAGE
 """
@@ -35,7 +35,7 @@ def run(text: Path, seed: int, output: Path):
     exec(os.environ.get("BEFORE_READING", ""))
     length = len(text.read_text())
     exec(os.environ.get("AFTER_READING", ""))
-    artifacts.write(output, arrays={}, facts={"count": length + seed})
+    artifacts.write(output, arrays={}, metadata={"count": length + seed})
 """
 
 DOUBLE = """
@@ -44,7 +44,7 @@ import pandas as pd
 from episodica import artifacts
 
 def run(counted: Path, output: Path):
-    total = 2 * artifacts.read(counted).facts["count"]
+    total = 2 * artifacts.read(counted).metadata["count"]
     artifacts.write(output, tables={"total": pd.DataFrame({"total": [total]})})
 """
 
@@ -55,8 +55,8 @@ def make_toy(folder):
     for rules in (folder / "workflow/rules").iterdir():
         rules.write_text("")
     (folder / "workflow/rules/report.smk").write_text(RULES)
-    (folder / "src/episodica/stages/count.py").write_text(COUNT)
-    (folder / "src/episodica/stages/double.py").write_text(DOUBLE)
+    (folder / "count.py").write_text(COUNT)
+    (folder / "double.py").write_text(DOUBLE)
     (folder / "text.txt").write_text("abc")
     return study
 

@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from episodica.corpus import tesseract
-from episodica.runs.transcripts import fit_design, gather, ocr_threads
+from episodica.corpus.read import tesseract
+from episodica.runs.inputs import check_against_design, load_transcripts, ocr_threads
 
-# Functions, so that only a target that needs the transcripts fetches and checks them.
-transcripts = cache(lambda: gather(settings, plan.cache))
-designed_transcripts = cache(lambda: fit_design(transcripts(), settings.design))
+# These are functions, so that the transcripts are fetched and checked only for a target that needs them.
+transcripts = cache(lambda: load_transcripts(settings, plan.cache))
+designed_transcripts = cache(lambda: check_against_design(transcripts(), settings.design))
 transcript_files = cache(lambda: {t.file_id: Source(t.path, t.file_id) for t in transcripts().values()})
 
 
@@ -16,7 +16,7 @@ rule pages:
         plan.artifact("pages/{transcript}"),
     params:
         key=plan.key(
-            "pages",
+            "episodica.corpus.read.pages",
             file=lambda w: transcript_files()[w.transcript],
             settings=settings.corpus.pages,
             versions=lambda: tesseract.versions(settings.corpus.pages.language),
@@ -29,8 +29,6 @@ rule pages:
         mem_mb=3000,
         runtime=120,
     cache: True
-    conda:
-        ENVIRONMENT
     shell:
         STAGE
 
@@ -42,7 +40,7 @@ rule lines:
         plan.artifact("lines/{transcript}"),
     params:
         key=plan.key(
-            "lines",
+            "episodica.corpus.clean.lines",
             file=lambda w: transcripts()[w.transcript].file,
             speaker=lambda w: transcripts()[w.transcript].speaker,
             person=lambda w: transcripts()[w.transcript].person,
@@ -57,8 +55,6 @@ rule lines:
         mem_mb=1000,
         runtime=10,
     cache: True
-    conda:
-        ENVIRONMENT
     shell:
         STAGE
 
@@ -76,13 +72,15 @@ rule corpus_page:
     output:
         plan.file("corpus.html"),
     params:
-        key=plan.key("corpus_page", reads=["workflow/report/corpus.html.j2", "workflow/report/report.css"], **OVERVIEW),
+        key=plan.key(
+            "episodica.corpus.corpus_page",
+            reads=["workflow/report/corpus.html.j2", "workflow/report/report.css"],
+            **OVERVIEW,
+        ),
     log:
         plan.log("corpus_page"),
     priority: 52  # before corpus_table, whose error points to it
     localrule: True
-    conda:
-        ENVIRONMENT
     shell:
         STAGE
 
@@ -93,13 +91,11 @@ rule corpus_table:
     output:
         plan.tables("corpus"),
     params:
-        key=plan.key("corpus_table", **OVERVIEW),
+        key=plan.key("episodica.corpus.corpus_table", **OVERVIEW),
     log:
         plan.log("corpus_table"),
     priority: 51
     localrule: True
-    conda:
-        ENVIRONMENT
     shell:
         STAGE
 

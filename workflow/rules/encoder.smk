@@ -1,11 +1,11 @@
 """artifacts/lines/ -> artifacts/encodings/: a vector for each word of each transcript."""
 
-from episodica.encoder.checkpoint import FOLDER_ID, pin
+from episodica.encoder.checkpoint import FOLDER_ID, resolve_encoder
 
 # The arguments of any stage that loads the encoder. The first use downloads it if need be.
 ENCODER = {
-    "encoder": lambda _: pin(settings.encoder)[0],
-    "encoder_folder": lambda _: (folder := pin(settings.encoder)[1]) and Source(folder, FOLDER_ID),
+    "encoder": lambda _: resolve_encoder(settings.encoder)[0],
+    "encoder_folder": lambda _: (folder := resolve_encoder(settings.encoder)[1]) and Source(folder, FOLDER_ID),
 }
 ENCODER_RESOURCES = settings.encoder.resources
 
@@ -16,7 +16,7 @@ rule encodings:
     output:
         plan.artifact("encodings/{transcript}"),
     params:
-        key=plan.key("encode", **ENCODER),
+        key=plan.key("episodica.encoder.encodings", **ENCODER),
     log:
         plan.log("encodings-{transcript}"),
     threads: settings.encoder.threads
@@ -25,8 +25,6 @@ rule encodings:
         mem_mb=2500,
         runtime=30,
     cache: True
-    conda:
-        ENVIRONMENT
     shell:
         STAGE
 

@@ -1,16 +1,24 @@
 """IAT data and episodes -> scores, fitted F and f, artifacts/declarative, and the ACT-R model's results."""
 
+from functools import cache
+
 from episodica.actr.settings import BUNDLED_MODEL
-from episodica.runs.iat_data import iat_data, source
+from episodica.runs.inputs import iat_data, user_file
 
 TABLE_1 = "data/published/paper_table1.csv"
+# These are functions, so that the sheet of transcripts is read only for a target that needs IAT data.
+IAT_DATA = {
+    name: lambda _, name=name: chosen_iat_data()[name]
+    for name in ("trials", "means", "group_sheet", "group_column", "stimulus_set", "source", "reading", "scoring")
+}
+chosen_iat_data = cache(lambda: iat_data(settings))
 
 
 rule iat_times:
     output:
         plan.artifact("iat_times"),
     params:
-        key=plan.key("iat_times", design=settings.design, **iat_data(settings)),
+        key=plan.key("episodica.experiments.iat.iat_times", design=settings.design, **IAT_DATA),
     log:
         plan.log("iat_times"),
     priority: 100  # it needs no corpus, so bad IAT data are reported in the first seconds
@@ -20,8 +28,6 @@ rule iat_times:
         runtime=10,
     cache: True
     localrule: True
-    conda:
-        ENVIRONMENT
     shell:
         STAGE
 
@@ -34,7 +40,7 @@ rule iat_fit:
         plan.artifact("iat_fit"),
     params:
         key=plan.key(
-            "iat_fit",
+            "episodica.experiments.iat.iat_fit",
             design=settings.design,
             level=primary_level,
             bootstrap=settings.iat.bootstrap,
@@ -49,13 +55,11 @@ rule iat_fit:
         runtime=10,
     cache: True
     localrule: True
-    conda:
-        ENVIRONMENT
     shell:
         STAGE
 
 
-rule actr_task:
+rule declarative:
     input:
         episodes=plan.artifact("episodes/balanced"),
         times=rules.iat_times.output[0],
@@ -63,8 +67,8 @@ rule actr_task:
         plan.artifact("declarative"),
     params:
         key=plan.key(
-            "actr_task",
-            script=source("actr-model", settings.actr.model),
+            "episodica.experiments.iat.declarative",
+            script=user_file("actr-model", settings.actr.model),
             design=settings.design,
             level=primary_level,
             formula=settings.actr.formula,
@@ -74,14 +78,12 @@ rule actr_task:
             seed=settings.seed,
         ),
     log:
-        plan.log("actr_task"),
+        plan.log("declarative"),
     threads: 1
     resources:
         mem_mb=1000,
         runtime=60,
     cache: True
-    conda:
-        ENVIRONMENT
     shell:
         STAGE
 
@@ -91,8 +93,8 @@ rule actr_baseline:
         plan.artifact("actr_baseline"),
     params:
         key=plan.key(
-            "actr_baseline",
-            script=source("actr-baseline", BUNDLED_MODEL),
+            "episodica.experiments.iat.actr_baseline",
+            script=user_file("actr-baseline", BUNDLED_MODEL),
             participants=settings.actr.baseline_participants,
             seed=settings.seed,
             reads=[TABLE_1],
@@ -104,38 +106,20 @@ rule actr_baseline:
         mem_mb=1000,
         runtime=60,
     cache: True
-    conda:
-        ENVIRONMENT
     shell:
         STAGE
 
 
-rule iat_results:
+plan.export(
+    "iat",
+    [*rules.iat_times.output, *rules.iat_fit.output, *rules.declarative.output, *rules.actr_baseline.output],
+    [
+        *("iat_reading", "iat_scores", "iat_times", "iat_fit", "iat_shared_fit", "iat_table1"),
+        *("actr_fit", "actr_comparison", "actr_baseline"),
+    ],
+)
+
+
+rule iat:
     input:
-        stored=[
-            *rules.iat_times.output,
-            *rules.iat_fit.output,
-            *rules.actr_task.output,
-            *rules.actr_baseline.output,
-        ],
-    output:
-        plan.tables(
-            "iat_reading",
-            "iat_scores",
-            "iat_times",
-            "iat_fit",
-            "iat_shared_fit",
-            "iat_table1",
-            "actr_fit",
-            "actr_comparison",
-            "actr_baseline",
-        ),
-    params:
-        key=plan.key("export"),
-    log:
-        plan.log("iat_results"),
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        STAGE
+        plan.figures("iat"),

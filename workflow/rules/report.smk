@@ -1,31 +1,33 @@
-"""Tables -> figures/, claims.csv and report.html; and resonator.html, for that paper alone."""
+"""Every part's artifacts -> tables/, figures/, claims.csv and report.html; and resonator.html, for that paper."""
 
-from episodica.report.parts import has_claims, load_parts
+from episodica.report.parts import EXPERIMENTS, load_parts, part_modules
 
-PARTS = load_parts()
-RESONATOR_PARTS = ["resonator", "decoder"]
-
-
-# A function of the wildcards, since the state of an optional table is known only once the DAG is built.
-tables_of = lambda names, *others: lambda _: [
-    *plan.tables(*others),
-    *dict.fromkeys(table for name in names for table in plan.tables(*PARTS[name].reads)),
-    *(
-        table
-        for name in names
-        for target in PARTS[name].optional
-        for table in plan.current(plan.tables(target), target)
-    ),
-]
-figures_of = lambda names: [
-    plan.file(f"figures/{figure}.{suffix}")
-    for name in names
-    for figure in PARTS[name].figures
-    for suffix in ("png", "pdf")
+# This gives a function, since whether an optional table is up to date is known only once the DAG is built.
+tables_of = lambda parts, *others: lambda _: [*plan.tables(*others), *plan.tables_read_by(*parts)]
+yaml_of = lambda *parts: [
+    f"experiments/{part}/{file.name}" for part in parts for file in sorted((EXPERIMENTS / part).glob("*.yaml"))
 ]
 
 
-for name, part in PARTS.items():
+for export in plan.exports:
+
+    rule:
+        name:
+            f"{export.target or export.part}_tables"
+        input:
+            stored=export.artifacts,
+        output:
+            plan.tables(*export.tables),
+        params:
+            key=plan.key("episodica.report.tables"),
+        log:
+            plan.log(f"{export.target or export.part}_tables"),
+        localrule: True
+        shell:
+            STAGE
+
+
+for name, module in part_modules("figures").items():
 
     rule:
         name:
@@ -33,14 +35,9 @@ for name, part in PARTS.items():
         input:
             tables=tables_of([name]),
         output:
-            [report(figure, category=part.title) for figure in figures_of([name])],
+            [report(figure, category=load_parts()[name].title) for figure in plan.figures(name)],
         params:
-            key=plan.key(
-                "figures",
-                part=name,
-                modules=[f"episodica.report.figures.{name}"],
-                reads=["data/published"],
-            ),
+            key=plan.key("episodica.report.figures", part=name, modules=[module], reads=["data/published", *yaml_of(name)]),
         log:
             plan.log(f"{name}_figures"),
         threads: 1
@@ -48,15 +45,13 @@ for name, part in PARTS.items():
             mem_mb=1500,
             runtime=10,
         localrule: True
-        conda:
-            ENVIRONMENT
         shell:
             STAGE
 
 
 for page, claims, names, others in [
-    ("report", "claims", list(PARTS), ["corpus"]),
-    ("resonator", "resonator_claims", RESONATOR_PARTS, []),
+    ("report", "claims", list(load_parts()), ["corpus"]),
+    ("resonator", "resonator_claims", ["sweeps", "decoding"], []),
 ]:
 
     rule:
@@ -64,16 +59,16 @@ for page, claims, names, others in [
             page
         input:
             tables=tables_of(names, *others),
-            figures=figures_of(names),
+            figures=plan.figures(*names),
         output:
             page=report(plan.file(f"{page}.html"), category="Report"),
             claims=report(plan.file(f"{claims}.csv"), category="Report"),
         params:
             key=plan.key(
-                "report",
+                "episodica.report.report",
                 parts=names,
-                modules=[f"episodica.report.claims.{name}" for name in filter(has_claims, names)],
-                reads=["data/published", "workflow/report"],
+                modules=[module for name, module in part_modules("claims").items() if name in names],
+                reads=["data/published", "workflow/report", *yaml_of(*names)],
                 config=plan.public_config,
             ),
         log:
@@ -83,25 +78,8 @@ for page, claims, names, others in [
             mem_mb=1000,
             runtime=10,
         localrule: True
-        conda:
-            ENVIRONMENT
         shell:
             STAGE
-
-
-rule roleformer:
-    input:
-        figures_of(["roleformer", "roles"]),
-
-
-rule memory:
-    input:
-        figures_of(["episodes"]),
-
-
-rule iat:
-    input:
-        figures_of(["iat"]),
 
 
 rule all:

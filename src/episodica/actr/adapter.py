@@ -1,22 +1,31 @@
-"""A DeclarativeMemory behind pyactr's retrieval buffer."""
+"""Puts a DeclarativeMemory behind pyactr's retrieval buffer. pyactr, under the GPL, is optional."""
 
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from episodica.actr.optional import needing_pyactr
-from episodica.errors import InputError
+from episodica.errors import InputError, requiring
 from episodica.memory.declarative import DeclarativeMemory
 
-with needing_pyactr():
+with requiring("pyactr"):
     from pyactr import ACTRModel, chunks, declarative, utilities
 
 
 def attach(model: ACTRModel, memory: DeclarativeMemory, buffer: str = "retrieval") -> None:
-    """Let `memory` answer the model's requests for words that it knows, among the model's own chunks.
+    """Let a memory answer a pyactr model's retrieval requests by meaning.
 
-    Those words are matched by meaning, under the memory's activation, noise, threshold and latency. Other
-    slots are matched as pyactr matches them, and a request without such a word is left to pyactr.
+    Slots that hold words which the memory knows are matched by meaning, under the memory's activation, noise,
+    threshold and latency. Other slots are matched as pyactr matches them, and a request with no known word is
+    left to pyactr. The chunks that are retrieved are the model's own.
+
+    Parameters
+    ----------
+    model : ACTRModel
+        The pyactr model, which is changed in place.
+    memory : DeclarativeMemory
+        The memory.
+    buffer : str, default 'retrieval'
+        The name of the model's retrieval buffer.
     """
     if buffer not in model.retrievals:
         raise InputError(f"The model has no retrieval buffer {buffer!r}, only {', '.join(model.retrievals)}.")
@@ -24,12 +33,12 @@ def attach(model: ACTRModel, memory: DeclarativeMemory, buffer: str = "retrieval
 
 
 def literal(text: str) -> Any:
-    """A slot's value, in which pyactr will read no `=` or `~` as syntax."""
+    """Wrap text as a slot's value, so that pyactr reads no `=` or `~` in it as syntax."""
     return utilities.VarvalClass(values=text, variables=None, negvalues=(), negvariables=())
 
 
 class _ByMeaning:
-    """Takes the place of a buffer's `retrieve`, which gives the chunk and the seconds taken."""
+    """Stands in for a buffer's `retrieve` method, which returns the chunk and the seconds taken."""
 
     def __init__(self, buffer: declarative.DecMemBuffer, memory: DeclarativeMemory) -> None:
         self.buffer, self.memory = buffer, memory
@@ -77,7 +86,7 @@ class _ByMeaning:
 
 
 def _penalty(pattern: chunks.Chunk, chunk: chunks.Chunk, parameters: Mapping[str, Any]) -> float | None:
-    """What pyactr's own matching adds to a chunk's activation, or None if it rules the chunk out."""
+    """Return what pyactr's own matching adds to a chunk's activation, or None if it rules the chunk out."""
     if parameters["subsymbolic"] and parameters["partial_matching"]:
         return pattern.match(chunk, partialmatching=True, mismatch_penalty=parameters["mismatch_penalty"])
     return 0.0 if pattern <= chunk else None

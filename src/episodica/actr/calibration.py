@@ -1,4 +1,7 @@
-"""F and f for the retrieval alone, net of seeing and pressing a key, allowing for noise and rival rules."""
+"""Fits F and f to the retrieval alone, allowing for noise and for the rules that compete to be retrieved.
+
+The time outside retrieval, for seeing the stimulus and pressing a key, is subtracted first.
+"""
 
 from itertools import product
 from typing import NamedTuple
@@ -13,19 +16,31 @@ from episodica.memory.activation import LATENCY_EXPONENT, LATENCY_FACTOR
 
 _RULES = list(product(PAIRINGS, TARGETS + ATTRIBUTES))
 _LARGEST_LEAD = 8.0
-_LARGEST_LOG_FACTOR = 600  # past it, F or its exponential is no longer a float
+_LARGEST_LOG_FACTOR = 600  # above it, F overflows a float
 
 
 class Latency(NamedTuple):
+    """The latency factor F in seconds, the latency exponent f, and whether or why not they were fitted."""
+
     factor: float
     exponent: float
     outcome: str
 
 
 def expected_times(lead: float, task: Task) -> np.ndarray:
-    """The mean time of a retrieval that gives the right key, in each pairing.
+    """Compute the mean time of a retrieval that gives the right key, by integrating over the noise.
 
-    It is in units of F exp(-f A) at the pairings' mean A, where the congruent rules lead by `lead` in f A.
+    Parameters
+    ----------
+    lead : float
+        How much higher f A is for the congruent pairing's rules.
+    task : Task
+        The simulated test's size, noise and mismatch penalty.
+
+    Returns
+    -------
+    ndarray, shape (2,)
+        The congruent and the incongruent time, in units of F exp(-f A) at the pairings' mean A.
     """
     x = np.linspace(-1, 1, 1601) * (abs(lead) / 2 + 30 * task.noise)
     times = np.zeros((len(PAIRINGS), 2))
@@ -42,7 +57,20 @@ def expected_times(lead: float, task: Task) -> np.ndarray:
 
 
 def fit_lead(net_seconds: np.ndarray, task: Task) -> float | None:
-    """The lead at which the two pairings' retrievals take times in this ratio, if there is one."""
+    """Find the lead at which the two pairings' retrievals take times in the observed ratio.
+
+    Parameters
+    ----------
+    net_seconds : ndarray, shape (2,)
+        People's congruent and incongruent mean times, less the time outside retrieval.
+    task : Task
+        The simulated test's size, noise and mismatch penalty.
+
+    Returns
+    -------
+    float or None
+        How much higher f A must be for the congruent rules, or None if no lead gives that ratio.
+    """
 
     def excess(lead: float) -> float:
         return float(np.diff(np.log(expected_times(lead, task) / net_seconds))[0])
@@ -53,11 +81,29 @@ def fit_lead(net_seconds: np.ndarray, task: Task) -> float | None:
 
 
 def fit_factor(lead: float, net_seconds: np.ndarray, task: Task) -> float:
+    """Return the F exp(-f A), in seconds, at which retrievals take as long as observed on average."""
     return float(net_seconds.mean() / expected_times(lead, task).mean())
 
 
 def refit(activations: np.ndarray, net_seconds: np.ndarray, task: Task) -> Latency:
-    """Where the prediction fails, f keeps its default and F alone is fitted, to the mean of both pairings."""
+    """Fit F and f to people's times.
+
+    Where the memory predicts the wrong direction, f keeps its default and only F is fitted.
+
+    Parameters
+    ----------
+    activations : ndarray, shape (2,)
+        The congruent and the incongruent rules' activation.
+    net_seconds : ndarray, shape (2,)
+        People's congruent and incongruent mean times, less the time outside retrieval.
+    task : Task
+        The simulated test's size, noise and mismatch penalty.
+
+    Returns
+    -------
+    Latency
+        F, f and the outcome.
+    """
     if net_seconds.min() <= 0:
         return Latency(
             LATENCY_FACTOR, LATENCY_EXPONENT, "not fitted: people are faster than seeing and pressing"

@@ -1,4 +1,4 @@
-"""A memory as chunks and similarities for Lisp ACT-R 7."""
+"""Exports a memory as chunks and similarities for Lisp ACT-R 7."""
 
 from itertools import combinations
 
@@ -10,10 +10,21 @@ _THRESHOLD_MARGIN = 10  # in units of the noise, so that no retrieval fails
 
 
 def to_lisp(memory: DeclarativeMemory) -> str:
-    """Commands to load within `define-model`. A request for a `meaning` then has this memory's activations.
+    """Write a memory as commands to load within Lisp ACT-R's `define-model`.
 
-    ACT-R's similarities run from 0 down to -1, so activations are scaled to that span. The base level
-    and the mismatch penalty scale them back.
+    A request for a `meaning` then has this memory's activations. ACT-R's similarities run from 0 down to -1,
+    so the activations are scaled into that range, and the base level and the mismatch penalty scale them
+    back.
+
+    Parameters
+    ----------
+    memory : DeclarativeMemory
+        The memory, with any words that were added to it.
+
+    Returns
+    -------
+    str
+        The Lisp source.
     """
     p, words, activations = memory.parameters, memory.words, memory.activation_table()
     top = activations.max()
@@ -47,11 +58,11 @@ def _form(command: str, *arguments: str) -> str:
 
 
 def _symbol(word: str, prefix: str = "word") -> str:
-    """WORD-JOY for joy. All but letters and digits are spelt by number, so that none is Lisp syntax."""
+    """Spell "joy" as WORD-JOY. Other characters than letters and digits become numbers, so none is syntax."""
     safe = "".join(c if c.isascii() and c.isalnum() else f"_{ord(c):x}_" for c in word)
     return f"{prefix}-{safe}".upper()
 
 
 def _number(value: float) -> str:
-    """A double, since a fitted F can lie beyond the range of Lisp's default floats."""
+    """Write a double-precision number, since a fitted F can overflow Lisp's default floats."""
     return np.format_float_scientific(value, precision=9, trim="0").replace("e", "d")

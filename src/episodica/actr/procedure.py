@@ -1,4 +1,4 @@
-"""The paper's five-block IAT: its blocks, its keys, and the rules that a participant must recall."""
+"""The role-former paper's five-block IAT: its blocks, its keys, and the rules that a participant recalls."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -14,11 +14,14 @@ _KEYS = ("E", "I")
 
 
 class Block(NamedTuple):
+    """One block of the IAT: the pairing in force, and the categories that are shown."""
+
     pairing: str
     categories: tuple[str, ...]
 
     @property
     def is_combined(self) -> bool:
+        """Whether both the targets and the attributes are shown."""
         return len(self.categories) == 4
 
 
@@ -32,24 +35,25 @@ BLOCKS = (
 
 
 def key_for(pairing: str, category: str) -> str:
-    """Attributes keep their keys, and the targets change theirs."""
+    """Return the key for a category under a pairing. The attributes keep their keys, and the targets swap."""
     if category in ATTRIBUTES:
         return _KEYS[ATTRIBUTES.index(category)]
     return _KEYS[TARGETS.index(category) ^ PAIRINGS.index(pairing)]
 
 
 def partners(pairing: str, targets: Sequence[str]) -> dict[str, str]:
-    """The target that shares a key with each attribute."""
+    """Return the target that shares a key with each attribute. `targets` has the congruent one first."""
     in_order = targets if pairing == "congruent" else targets[::-1]
     return dict(zip(("pleasant", "unpleasant"), in_order, strict=True))
 
 
 def block_activations(memory: DeclarativeMemory) -> np.ndarray:
-    """How active the rules of each pairing are: the activation of that block's C."""
+    """Return the activation of the congruent and the incongruent pairing's rules: (2,)."""
     return np.array([memory.activation(*partners(pairing, memory.targets).items()) for pairing in PAIRINGS])
 
 
 def stimuli(block_trials: int, rng: np.random.Generator) -> Iterator[tuple[Block, str]]:
+    """Yield the block and the category of each trial of one participant, shuffled within blocks."""
     for block in BLOCKS:
         for category in rng.permutation(np.resize(block.categories, block_trials)):
             yield block, str(category)

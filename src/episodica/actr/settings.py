@@ -1,4 +1,4 @@
-"""Settings of episodica.actr."""
+"""The `actr` section of the config."""
 
 from typing import Literal
 
@@ -10,6 +10,8 @@ BUNDLED_MODEL = "episodica:workflow/study/actr_model.py"
 
 
 class Task(Settings):
+    """The simulated IAT."""
+
     participants: PositiveInt = 20
     """Simulated participants for each group and memory."""
     block_trials: int = Field(default=20, ge=4, multiple_of=4)
@@ -21,6 +23,8 @@ class Task(Settings):
 
 
 class ActrSettings(Settings):
+    """The ACT-R model that takes the IAT, and its memory's activation."""
+
     model: str = BUNDLED_MODEL
     """The script whose productions take the IAT. Name your study's own copy once you have edited it."""
     formula: Literal["paper", "signed"] = "paper"

@@ -1,4 +1,4 @@
-"""A pyactr model takes the five-block IAT. Every time is read from pyactr's clock."""
+"""Has a pyactr model take the five-block IAT. Every time is read from pyactr's clock."""
 
 import copy
 import runpy
@@ -13,15 +13,14 @@ import numpy as np
 import pandas as pd
 
 from episodica.actr.adapter import attach, literal
-from episodica.actr.optional import needing_pyactr
 from episodica.actr.procedure import ATTRIBUTES, BLOCKS, PAIRINGS, TARGETS, key_for, partners, stimuli
 from episodica.actr.settings import Task
-from episodica.errors import InputError
+from episodica.errors import InputError, requiring
 from episodica.iat.trials import Trials
 from episodica.memory.declarative import DeclarativeMemory
-from episodica.progress import progress
+from episodica.runtime import progress
 
-with needing_pyactr():
+with requiring("pyactr"):
     import pyactr
     from simpy.core import EmptySchedule
 
@@ -35,7 +34,7 @@ _MOST_EVENTS = 10_000
 
 
 def load_productions(script: Path) -> Productions:
-    """The function `add_productions` of a model's script, which is tried once."""
+    """Load the function `add_productions` from a model's script, and check that it works."""
     try:
         productions = runpy.run_path(str(script))["add_productions"]
         _Participant(productions, TARGETS)
@@ -47,7 +46,24 @@ def load_productions(script: Path) -> Productions:
 def take_test(
     productions: Productions, memory: DeclarativeMemory, task: Task | None = None, *, seed: int = 0
 ) -> Trials:
-    """Simulate participants who retrieve from `memory`. `productions` adds a model's productions to it."""
+    """Simulate participants who take the IAT by retrieving rules from a memory.
+
+    Parameters
+    ----------
+    productions : Productions
+        A function that adds a model's productions to a pyactr model.
+    memory : DeclarativeMemory
+        A memory with two `targets`.
+    task : Task, optional
+        The simulated test's size, noise and mismatch penalty.
+    seed : int, default 0
+        The seed of the random numbers.
+
+    Returns
+    -------
+    Trials
+        The trials of the combined blocks, ready for `iat.score`.
+    """
     task = task or Task()
     exponent = memory.parameters.latency_exponent
     if len(memory.targets) != 2 or not exponent:
@@ -64,10 +80,29 @@ def take_test(
     return _simulate(participant, task, seed)
 
 
-def take_test_plainly(
+def take_test_with_pyactr_memory(
     productions: Productions, lead: float, factor: float, task: Task, *, seed: int = 0
 ) -> Trials:
-    """The paper's baseline: pyactr's own memory, whose similarities give the congruent rules a lead."""
+    """Simulate the role-former paper's baseline: pyactr's own memory, with set similarities.
+
+    Parameters
+    ----------
+    productions : Productions
+        A function that adds a model's productions to a pyactr model.
+    lead : float
+        How much higher f A is for the congruent pairing's rules.
+    factor : float
+        The latency factor, in seconds.
+    task : Task
+        The simulated test's size, noise and mismatch penalty.
+    seed : int, default 0
+        The seed of the random numbers.
+
+    Returns
+    -------
+    Trials
+        The trials of the combined blocks.
+    """
 
     def participant() -> _Participant:
         made = _Participant(
@@ -86,7 +121,7 @@ def take_test_plainly(
 
 
 def time_outside_retrieval(productions: Productions) -> float:
-    """The seconds that a trial takes with an instant retrieval."""
+    """Measure the seconds that a trial takes when retrieval is instant."""
     with _seeded(0):
         instant = _Participant(productions, TARGETS, latency_factor=0)
         return float(
@@ -125,7 +160,7 @@ class _Participant:
         self.clock = 0.0
 
     def answer(self, pairing: str, category: str) -> tuple[str, float]:
-        """The key pressed for one stimulus, and the seconds from its showing."""
+        """Show one stimulus, and return the key that is pressed and the seconds until then."""
         start = round(self.clock + _PAUSE_SECONDS, 4)
         self.model.model_parameters["motor_prepared"] = self.is_prepared  # pyactr unsets it at a press
         self.model.goal.add(pyactr.chunks.Chunk("trial", pairing=pairing, state="look"), start)
@@ -155,7 +190,7 @@ class _Participant:
 
 
 def _parse_once(model: pyactr.ACTRModel) -> None:
-    """pyactr builds a written production's chunks at every match, which takes a third of a simulation."""
+    """Parse each production once. pyactr would do so at every match, for a third of the running time."""
     for production in model.productions.values():
         if production["rule"].__module__ == pyactr.ACTRModel.__module__:  # a modeller's function may vary
             production["rule"] = partial(iter, list(production["rule"]()))
@@ -163,7 +198,7 @@ def _parse_once(model: pyactr.ACTRModel) -> None:
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    """pyactr draws its noise from NumPy's global generator, which is the caller's too."""
+    """Seed NumPy's global generator, from which pyactr draws its noise, and then restore its state."""
     state = np.random.get_state()  # noqa: NPY002
     np.random.seed(np.random.SeedSequence(seed).generate_state(1))  # noqa: NPY002
     try:

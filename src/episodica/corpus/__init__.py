@@ -1,4 +1,9 @@
-"""From an archive's files to the narrator's own words."""
+"""Transcripts: from an archive's files to the narrator's own words.
+
+`sheet` lists a study's transcripts. `read` turns a file into pages of text, and `clean` turns pages into the
+narrator's lines. They are apart so that a change to cleaning repeats no OCR. `corpus_page` and `corpus_table`
+report on the result.
+"""
 
 import lazy_loader
 

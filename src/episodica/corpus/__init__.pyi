@@ -1,10 +1,10 @@
+from .clean.lines import narrator_lines as narrator_lines
+from .clean.speech import Line as Line
+from .clean.speech import Speech as Speech
+from .clean.speech import find_speech as find_speech
 from .page import Page as Page
-from .page_settings import PageSettings as PageSettings
-from .reading import read_pages as read_pages
+from .page import PageSettings as PageSettings
+from .read.pages import read_pages as read_pages
 from .settings import CleaningSettings as CleaningSettings
 from .sheet import Transcript as Transcript
 from .sheet import list_transcripts as list_transcripts
-from .speech import Line as Line
-from .speech import Speech as Speech
-from .speech import find_speech as find_speech
-from .transcribe import narrator_lines as narrator_lines

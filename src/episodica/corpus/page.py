@@ -1,30 +1,58 @@
-"""A page's text with how it was read, and the stored form of a file's pages."""
+"""A page of text, the settings by which pages are read, and the stored form of a file's pages."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from episodica import artifacts
+from episodica.settings import Settings
 
 PAGES = artifacts.Format("pages", 1)
 
 
 @dataclass(frozen=True)
 class Page:
+    """One page of a transcript.
+
+    Attributes
+    ----------
+    text : str
+        The text in reading order. Spaces indent a row, a tab is a wide gap, and an empty row is extra space
+        between rows.
+    method : {'text', 'layer', 'ocr', 'blank'}
+        How it was read: from a text or Word file, from a PDF's text layer, by OCR, or not at all because it
+        is blank.
+    confidence : float or None
+        Tesseract's mean confidence in the words, from 0 to 100.
+    """
+
     text: str
-    """In reading order. Spaces indent a line, a tab is a wide gap, and an empty line is extra leading."""
     method: Literal["text", "layer", "ocr", "blank"]
-    """From a text or Word file, from a PDF's text layer, by OCR, or not at all."""
     confidence: float | None = None
-    """Tesseract's mean confidence in the words, from 0 to 100."""
 
 
 def store_pages(path: Path, pages: Iterable[Page], problem: str = "") -> None:
-    artifacts.write(path, PAGES, facts={"pages": list(map(asdict, pages)), "problem": problem})
+    """Write a file's pages as an artifact, or with `problem` the reason why it could not be read."""
+    artifacts.write(path, PAGES, metadata={"pages": list(map(asdict, pages)), "problem": problem})
 
 
 def load_pages(path: Path) -> tuple[list[Page], str]:
-    """The pages, and why the file could not be read if it could not."""
-    facts = artifacts.read(path, PAGES).facts
-    return [Page(**page) for page in facts["pages"]], facts["problem"]
+    """Return the pages in an artifact, and the reason why their file could not be read, if any."""
+    metadata = artifacts.read(path, PAGES).metadata
+    return [Page(**page) for page in metadata["pages"]], metadata["problem"]
+
+
+class PageSettings(Settings):
+    """How pages are read."""
+
+    language: str = "eng"
+    """Tesseract's name for the scans' language, or several as in eng+fra."""
+    max_pages: int = Field(default=5000, gt=0)
+    """A PDF or TIFF with more pages is refused."""
+    max_megapixels: float = Field(default=300, gt=0)
+    """A file with a larger image is refused. A letter page at 1,200 dpi has 135."""
+    max_seconds: float = Field(default=120, gt=0)
+    """The longest that Tesseract may take over a page, averaged over up to eight."""

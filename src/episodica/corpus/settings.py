@@ -1,14 +1,16 @@
-"""Settings of episodica.corpus."""
+"""The `corpus` section of the config."""
 
 from typing import Literal
 
 from pydantic import Field
 
-from episodica.corpus.page_settings import PageSettings
+from episodica.corpus.page import PageSettings
 from episodica.settings import Settings
 
 
 class CleaningSettings(Settings):
+    """How pages are turned into the narrator's lines."""
+
     mode: Literal["narrator", "paper"] = "narrator"
     """`narrator` keeps the narrator's speech alone; `paper` removes empty lines only, as the paper did."""
     line_width: int = Field(default=72, ge=20)
@@ -16,5 +18,7 @@ class CleaningSettings(Settings):
 
 
 class CorpusSettings(Settings):
+    """How transcripts are read and cleaned."""
+
     pages: PageSettings = PageSettings()
     cleaning: CleaningSettings = CleaningSettings()

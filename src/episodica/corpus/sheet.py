@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path, PurePosixPath
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from episodica.corpus.excerpts import Excerpt
+from episodica.corpus.page_ranges import PageRanges
 from episodica.errors import InputError
 from episodica.paths import safe_id
 from episodica.tables import read_user_table
@@ -20,7 +20,7 @@ _CLUTTER = re.compile(r"[.]|~\$|(thumbs\.db|desktop\.ini|__macosx|icon\r)$", re.
 
 @dataclass(frozen=True)
 class Transcript:
-    """One speaker in one file."""
+    """One speaker in one file: a row of the sheet."""
 
     __pydantic_config__ = ConfigDict(use_attribute_docstrings=True)
 
@@ -44,29 +44,33 @@ class Transcript:
     """The http or https address from which the file is downloaded."""
     sha256: str = ""
     """The file's checksum, which a url needs."""
+    fictional: bool = False
+    """yes if the transcript is invented, as the built-in ones are. It then tests no claim about people."""
 
     @property
     def file_id(self) -> str:
-        """Shared by the speakers of one file."""
+        """The id of its file, which all the speakers of that file share."""
         return safe_id(self.file)
 
     @property
     def person(self) -> str:
-        """The narrator's name, if the sheet gives one."""
+        """The narrator's name if the sheet gives one, and otherwise ""."""
         return "" if self.narrator == _stem(self.file) else self.narrator
 
     @property
     def description(self) -> dict[str, str]:
-        """What the sheet says of it, for a table of results."""
+        """What the sheet says of it, as columns for a table of results."""
         named = {name: getattr(self, name) for name in ("file", "group", "narrator", "pair", "use")}
         return {"transcript": self.id, **named, "excerpt": self.pages}
 
     @property
     def trains(self) -> bool:
+        """Whether the role-formers are trained on it."""
         return self.use != "episode"
 
     @property
     def makes_episode(self) -> bool:
+        """Whether it goes into its narrator's episode."""
         return self.use != "train"
 
 
@@ -75,7 +79,7 @@ _REQUIRED = ["file", "group"]
 
 
 def sheet_schema() -> str:
-    """The text of workflow/schemas/transcripts.schema.json."""
+    """Return the text of workflow/schemas/transcripts.schema.json."""
     columns = TypeAdapter(Transcript).json_schema()["properties"]
     schema = {
         "title": "A row of the sheet of transcripts",
@@ -87,7 +91,23 @@ def sheet_schema() -> str:
 
 
 def list_transcripts(source: Path | str) -> list[Transcript]:
-    """The transcripts that a sheet or folder names. Their files are not opened."""
+    """List a study's transcripts, without opening their files.
+
+    Parameters
+    ----------
+    source : Path or str
+        A sheet in CSV, TSV or Excel, or a folder with a subfolder for each group.
+
+    Returns
+    -------
+    list[Transcript]
+        A transcript for each row or file.
+
+    Raises
+    ------
+    InputError
+        With every row or folder that cannot be used.
+    """
     source = Path(source)
     if not source.exists():
         raise InputError(f"{source} does not exist. Set `transcripts` to a sheet or a folder.")
@@ -134,7 +154,7 @@ def _from_sheet(sheet: Path) -> tuple[list[Transcript], list[str]]:
     if missing := [name for name in _REQUIRED if name not in table.columns]:
         return [], [f"It has no column {' or '.join(missing)}, only {', '.join(table.columns)}."]
     for name in {"group", "narrator", "pair"}.intersection(table.columns):
-        # One name, however it is typed. A spreadsheet may write pair 1 as 1.0.
+        # Spellings that differ in case or spacing are one name. A spreadsheet may write pair 1 as 1.0.
         tidy = table[name].str.normalize("NFKC").str.replace(r"\s+", " ", regex=True)
         tidy = tidy.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
         table[name] = tidy.groupby(tidy.str.casefold()).transform("first")
@@ -151,7 +171,7 @@ def _from_sheet(sheet: Path) -> tuple[list[Transcript], list[str]]:
 def _transcript(folder: Path, row: Mapping[str, str]) -> Transcript:
     if missing := [name for name in _REQUIRED if name not in row]:
         raise InputError(f"{missing[0]} is empty.")
-    Excerpt(row.get("pages", ""))
+    PageRanges(row.get("pages", ""))
     if "url" in row and not re.fullmatch(r"[0-9a-fA-F]{64}", row.get("sha256", "")):
         raise InputError("a url needs its file's checksum, 64 hexadecimal digits, under sha256.")
     if not re.match(r"https?://", row.get("url", "https://"), re.IGNORECASE):
@@ -164,7 +184,15 @@ def _transcript(folder: Path, row: Mapping[str, str]) -> Transcript:
     cells = {name: unicodedata.normalize("NFC", row[name]) for name in _COLUMNS if name in row}
     cells |= {"file": file, "use": _use(row.get("use", "both")), "sha256": row.get("sha256", "").lower()}
     cells.setdefault("narrator", _stem(file))
-    return Transcript(safe_id(file), path, **cells)
+    fictional = _is_yes("fictional", cells.pop("fictional", "no"))
+    return Transcript(safe_id(file), path, **cells, fictional=fictional)
+
+
+def _is_yes(column: str, cell: str) -> bool:
+    try:
+        return TypeAdapter(bool).validate_python(cell.removesuffix(".0"))
+    except ValidationError:
+        raise InputError(f"{column} is {cell!r}, not yes or no.") from None
 
 
 def _stem(file: str) -> str:
@@ -172,7 +200,7 @@ def _stem(file: str) -> str:
 
 
 def _spelling_on_disk(folder: Path, name: str) -> Path:
-    """Windows writes backslashes and any letter case, and macOS stores accents apart from their letters."""
+    """Find a file whose name was typed with backslashes, in another case, or with accents stored apart."""
     path = Path(name).expanduser() if name.startswith("~/") else folder / name
     if path.exists():
         return path

@@ -1,4 +1,4 @@
-"""Words as vectors, from a frozen BERT-family transformer."""
+"""The encoder: a frozen BERT-family transformer that gives each word of a line a vector, its encoding."""
 
 import lazy_loader
 

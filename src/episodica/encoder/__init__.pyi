@@ -1,3 +1,3 @@
+from .encodings import Encoder as Encoder
 from .encodings import Encodings as Encodings
 from .settings import EncoderSettings as EncoderSettings
-from .transformer import Encoder as Encoder

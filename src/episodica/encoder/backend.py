@@ -1,7 +1,5 @@
-"""Torch on the hardware that the settings name."""
+"""Runs torch on the device, in the precision and with the threads that the settings name."""
 
-import ctypes
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,16 +7,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from episodica.encoder.hardware import Hardware, has_bfloat16
+from episodica.encoder.settings import Hardware, has_bfloat16
 from episodica.errors import UnavailableError
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-_USUAL_ROWS = 512
 
-
-def claim(hardware: Hardware) -> tuple[torch.device, torch.dtype]:
-    """The device and precision, or an error where this machine cannot honour them."""
-    hardware = hardware.settled()
+def device_and_precision(hardware: Hardware) -> tuple[torch.device, torch.dtype]:
+    """Return torch's device and dtype, or raise an UnavailableError if this machine lacks them."""
+    hardware = hardware.resolved()
     if hardware.device == "cuda" and not torch.cuda.is_available():
         raise UnavailableError(
             "The device is cuda, but torch finds no GPU here. Install torch's CUDA build on a machine with "
@@ -33,23 +28,35 @@ def claim(hardware: Hardware) -> tuple[torch.device, torch.dtype]:
 
 
 @contextmanager
-def tuned(threads: int) -> Iterator[None]:
-    """Compute on this many threads, without denormal numbers, and in memory that earlier batches freed."""
-    if platform.libc_ver()[0] == "glibc":  # it would hand each large array back, and fault the next one in
-        for threshold in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(threshold, 1 << 28)
+def torch_threads(threads: int) -> Iterator[None]:
+    """Have torch compute on this many threads, and then restore the caller's number."""
     before = torch.get_num_threads()
     torch.set_num_threads(threads)
-    torch.set_flush_denormal(True)
     try:
         yield
     finally:
-        torch.set_flush_denormal(False)
         torch.set_num_threads(before)
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None, precision: torch.dtype) -> Tensor:
-    """x @ weight.T + bias, multiplied in the given precision by the fastest library at hand."""
+    """Compute x @ weight.T + bias with the fastest library at hand.
+
+    Parameters
+    ----------
+    x : Tensor, shape (..., inputs)
+        The rows to multiply.
+    weight : Tensor, shape (outputs, inputs)
+        The weights.
+    bias : Tensor or None, shape (outputs,)
+        The bias, if there is one.
+    precision : torch.dtype
+        The dtype in which to multiply.
+
+    Returns
+    -------
+    Tensor, shape (..., outputs)
+        The product, in the dtype of `x`.
+    """
     if precision != torch.float32 or x.is_cuda:
         bias = None if bias is None else bias.to(precision)
         return functional.linear(x.to(precision), weight.to(precision), bias).to(x.dtype)
@@ -58,11 +65,3 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None, precision: torch.dtyp
     image = x.reshape(1, 1, -1, x.shape[-1]).permute(0, 3, 1, 2)
     product = functional.conv2d(image, weight[:, :, None, None], bias, dilation=2)
     return product.permute(0, 2, 3, 1).reshape(*x.shape[:-1], -1)
-
-
-def freeze(layer: torch.nn.Linear) -> None:
-    """Lay a layer's weights out for oneDNN once, which it would otherwise do at every product."""
-    if layer.weight.is_cuda or not torch.backends.mkldnn.is_available():
-        return
-    packed, bias = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _USUAL_ROWS), layer.bias
-    layer.forward = lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, bias, "none", [], "")  # type: ignore[method-assign, assignment]

@@ -1,4 +1,4 @@
-"""An encoder's files, in a folder or on the Hugging Face hub. This loads neither torch nor transformers."""
+"""Locates an encoder's files, in a folder or on the Hugging Face hub, without importing torch."""
 
 from functools import cache
 from pathlib import Path
@@ -13,22 +13,45 @@ _FILES = ["*.json", "vocab.txt", "merges.txt", "*.model", "model*.safetensors"]
 
 
 @cache
-def pin(settings: EncoderSettings) -> tuple[EncoderSettings, Path | None]:
-    """Settings with nothing left open and no path, and the user's folder if they name one.
+def resolve_encoder(settings: EncoderSettings) -> tuple[EncoderSettings, Path | None]:
+    """Pin down exactly which encoder the settings mean, and download it if it is not on disk.
 
-    A model from the hub is downloaded unless it is on disk already.
+    Parameters
+    ----------
+    settings : EncoderSettings
+        The settings as the user gave them.
+
+    Returns
+    -------
+    settings : EncoderSettings
+        Settings with a commit for a revision, no `auto` and no path, which can go in a cache key.
+    folder : Path or None
+        The user's folder, if the settings name one.
     """
     folder = locate(settings.name)
     if folder.is_dir():
         _require_model(folder, settings.name)
-        return settings.settled().model_copy(update={"name": IN_FOLDER, "revision": None}), folder
+        return settings.resolved().model_copy(update={"name": IN_FOLDER, "revision": None}), folder
     revision = settings.revision or (PAPERS_REVISION if settings.name == PAPERS_ENCODER else "main")
-    commit = snapshot(settings.name, revision, download=True).name
-    return settings.settled().model_copy(update={"revision": commit}), None
+    commit = hub_folder(settings.name, revision, download=True).name
+    return settings.resolved().model_copy(update={"revision": commit}), None
 
 
-def snapshot(name: str, revision: str | None, *, download: bool) -> Path:
-    """The folder of a hub model. The network is used only if allowed and needed."""
+def hub_folder(name: str, revision: str | None, *, download: bool) -> Path:
+    """Find the local folder of a model from the Hugging Face hub.
+
+    Parameters
+    ----------
+    name, revision : str
+        The model, and its commit, tag or branch.
+    download : bool
+        Whether to use the network if the model is not on disk.
+
+    Returns
+    -------
+    Path
+        The folder, which holds a config, weights and a tokenizer.
+    """
     from huggingface_hub import snapshot_download
 
     for offline in (True, False) if download else (True,):

@@ -1,49 +1,87 @@
-"""Words with their vectors, in memory and on disk."""
+"""Encodings of words in context: the encoder that makes them, and their stored form."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import torch
 from safetensors import safe_open
+from torch.nn.utils.rnn import pad_sequence
 
 from episodica import artifacts
+from episodica.encoder.backend import device_and_precision, torch_threads
+from episodica.encoder.checkpoint import hub_folder, resolve_encoder
+from episodica.encoder.settings import EncoderSettings
+from episodica.encoder.word_pieces import CLOSING, OPENING, Window, windows
+from episodica.errors import UnavailableError
+from episodica.runtime import progress
 
 FORMAT = artifacts.Format("encodings", 1)
-OPENING, CLOSING = "[CLS]", "[SEP]"
+
+_BATCH_PIECES = 1024
+_BATCH_PADDING = 16  # this many pieces of padding cost about as much as starting another batch
 
 
 @dataclass(frozen=True, eq=False)
 class Encodings:
-    """Sequences of words, end to end. A sequence is a line, or a part of one that the encoder had to split.
+    """The words of some lines, end to end, with a vector for each.
 
-    A punctuation mark is a word of its own, so "I'm" is three. [CLS] and [SEP] enclose each sequence.
+    A sequence is what the encoder read at once: a line, or a part of a very long one. [CLS] and [SEP] enclose
+    each sequence. A punctuation mark is a word of its own, so "I'm" is three words.
+
+    Attributes
+    ----------
+    words : ndarray, shape (words,)
+        The words, in the text's own letter case.
+    vectors : ndarray, shape (words, width)
+        Their encodings, in float16.
+    offsets : ndarray, shape (sequences + 1,)
+        Sequence s holds the words from offsets[s] up to offsets[s + 1].
+    line : ndarray, shape (words,)
+        The row of `lines` that each word is from.
+    lines : DataFrame
+        The lines' `text`, and any other columns that came with it.
     """
 
     words: np.ndarray
-    """(words,) strings, in the text's own letter case."""
     vectors: np.ndarray
-    """(words, width) in float16."""
     offsets: np.ndarray
-    """(sequences + 1,): sequence s holds the words from offsets[s] up to offsets[s + 1]."""
     line: np.ndarray
-    """(words,): the row of `lines` that each word is from."""
     lines: pd.DataFrame
-    """The lines' `text`, and any other columns that came with it."""
 
     @property
     def special(self) -> np.ndarray:
-        """(words,): true for [CLS] and [SEP]."""
+        """Which words are [CLS] or [SEP]: (words,)."""
         return (self.words == OPENING) | (self.words == CLOSING)
 
     def sequences(self) -> list[np.ndarray]:
-        """Each sequence's vectors, without a copy."""
+        """Split the vectors by sequence, without copying them.
+
+        Returns
+        -------
+        list[ndarray]
+            A (words, width) array for each sequence.
+        """
         return [self.vectors[start:end] for start, end in pairwise(self.offsets)]
 
     def only(self, lines: np.ndarray | pd.Series) -> Self:
-        """The encodings of the lines that a mask keeps."""
+        """Select some of the lines.
+
+        Parameters
+        ----------
+        lines : ndarray or Series, shape (lines,)
+            True for each line to keep.
+
+        Returns
+        -------
+        Encodings
+            The encodings of those lines.
+        """
         chosen = np.asarray(lines, bool)
         kept = chosen[self.line]
         lengths = np.diff(self.offsets)[kept[self.offsets[:-1]]]
@@ -56,13 +94,31 @@ class Encodings:
         )
 
     def save(self, path: Path) -> None:
+        """Write the encodings as an artifact.
+
+        Parameters
+        ----------
+        path : Path
+            Where to write it.
+        """
         words = pd.DataFrame({"word": pd.array(self.words, "string"), "line": self.line})
         arrays = {"vectors": self.vectors, "offsets": self.offsets}
         artifacts.write(path, FORMAT, arrays=arrays, tables={"words": words, "lines": self.lines})
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
-        """The vectors stay on disk, and are read as they are used."""
+        """Open stored encodings. The vectors stay on disk, and are read as they are used.
+
+        Parameters
+        ----------
+        path : Path or str
+            An artifact from `save` or from the stage `encodings`.
+
+        Returns
+        -------
+        Encodings
+            The encodings.
+        """
         stored = artifacts.read(Path(path), FORMAT)
         with safe_open(path, "pt") as file:  # torch maps the file, where NumPy would copy it
             vectors = file.get_tensor("vectors").numpy()
@@ -74,3 +130,187 @@ class Encodings:
             words.line.to_numpy(),
             stored.table("lines"),
         )
+
+
+class Encoder:
+    """A frozen transformer that turns lines of text into a vector for each word.
+
+    `Encoder.load` is the usual way to make one. The constructor never downloads.
+
+    Parameters
+    ----------
+    settings : EncoderSettings
+        Settings that `resolve_encoder` has pinned down.
+    folder : Path, optional
+        The model's folder, if it is not from the hub.
+
+    Attributes
+    ----------
+    width
+        The number of components of an encoding.
+    """
+
+    def __init__(self, settings: EncoderSettings, folder: Path | None = None) -> None:
+        self.settings = settings
+        self._device, precision = device_and_precision(settings)
+        folder = folder or hub_folder(settings.name, settings.revision, download=False)
+        tokenizer, model = _load_model(folder, precision)
+        self._model = model.to(self._device)
+        self.width: int = model.config.hidden_size
+        self._padding = tokenizer.pad_token_id or 0
+        self._tokenizer = tokenizer.backend_tokenizer
+        self._tokenizer.no_padding()
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a transcript is text
+        # RoBERTa keeps two of its positions for padding.
+        limit = min(tokenizer.model_max_length, model.config.max_position_embeddings - 2)
+        self._tokenizer.enable_truncation(limit)
+
+    @classmethod
+    def load(cls, name: str | Path | None = None, **settings: Any) -> "Encoder":
+        """Load an encoder, and download it if it is not on disk.
+
+        Parameters
+        ----------
+        name : str or Path, optional
+            A name on the Hugging Face hub, or a folder. The default is the role-former paper's DistilBERT.
+        **settings
+            Other fields of `EncoderSettings`, such as `device`.
+
+        Returns
+        -------
+        Encoder
+            The encoder.
+
+        Raises
+        ------
+        UnavailableError
+            If the model cannot be downloaded or loaded.
+        """
+        return cls(*resolve_encoder(EncoderSettings(**settings, **({"name": str(name)} if name else {}))))
+
+    def encode(self, lines: str | Sequence[str] | pd.DataFrame) -> Encodings:
+        """Encode lines of text. A word's vector is the mean of its pieces' last hidden states.
+
+        Parameters
+        ----------
+        lines : str | Sequence[str] or DataFrame
+            One line, several, or a table with a `text` column. A word's context is its own line.
+
+        Returns
+        -------
+        Encodings
+            The words and their vectors.
+        """
+        if not isinstance(lines, pd.DataFrame):
+            lines = pd.DataFrame({"text": [lines] if isinstance(lines, str) else list(lines)})
+        parts = list(windows(self._tokenizer, lines.text.tolist()))
+        lengths = np.array([len(part.words) for part in parts], int)
+        offsets = np.r_[0, lengths.cumsum()]
+        links = [np.array(part.links) + np.array([0, offsets[i]]) for i, part in enumerate(parts)]
+        pieces = np.bincount([word for pairs in links for word in pairs[:, 1]], minlength=offsets[-1])
+        vectors = np.zeros((offsets[-1], self.width), np.float16)
+        with torch_threads(self.settings.threads), torch.inference_mode():
+            for batch in progress(list(_batches(parts)), "Encoding", unit="batch"):
+                states = self._states([parts[i].ids for i in batch])
+                piece, word = np.concatenate([links[i] for i in batch]).T
+                row = np.repeat(np.arange(len(batch)), [len(links[i]) for i in batch])
+                _add_means(vectors, states[row, piece], word, pieces[word])
+        return Encodings(
+            np.array([word for part in parts for word in part.words], object),
+            vectors,
+            offsets,
+            np.repeat(np.array([part.line for part in parts], int), lengths),
+            lines.reset_index(drop=True),
+        )
+
+    def vocabulary(self) -> list[str]:
+        """List the tokenizer's word pieces.
+
+        Returns
+        -------
+        list[str]
+            The text of each piece, in the order of their ids.
+        """
+        ids = [[piece] for piece in range(self._tokenizer.get_vocab_size())]
+        return [text.strip() for text in self._tokenizer.decode_batch(ids, skip_special_tokens=False)]
+
+    def _states(self, ids: list[list[int]]) -> torch.Tensor:
+        padded = pad_sequence([torch.tensor(row) for row in ids], True, self._padding)
+        mask = torch.arange(padded.shape[1]) < torch.tensor([[len(row)] for row in ids])
+        output = self._model(input_ids=padded.to(self._device), attention_mask=mask.to(self._device))
+        return output.last_hidden_state.cpu()
+
+
+def _load_model(folder: Path, precision: torch.dtype) -> tuple[Any, Any]:
+    import transformers  # takes seconds, and stored encodings are read without it
+
+    try:
+        with _quiet(transformers.logging):
+            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            model, loaded = transformers.AutoModel.from_pretrained(
+                folder,
+                dtype=precision,
+                use_safetensors=True,
+                trust_remote_code=False,
+                output_loading_info=True,
+            )
+    except Exception as error:  # a damaged file can raise any kind, and tokenizers raises the base class
+        raise UnavailableError(f"The encoder in {folder} cannot be loaded: {error}") from error
+    if tokenizer.cls_token is None or tokenizer.sep_token is None or model.config.is_encoder_decoder:
+        raise UnavailableError(f"The model in {folder} is not of the BERT family. Change encoder.name.")
+    if missing := sorted(name for name in loaded["missing_keys"] if not name.startswith("pooler.")):
+        raise UnavailableError(f"The encoder in {folder} lacks weights, such as {missing[0]}. Copy it again.")
+    return tokenizer, model
+
+
+@contextmanager
+def _quiet(logging: Any) -> Iterator[None]:
+    """Keep transformers from listing the unused language-model head, and then restore its settings."""
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
+
+
+def _batches(parts: Sequence[Window]) -> Iterator[list[int]]:
+    """Group windows of similar length, so that little of a batch is padding."""
+    batch: list[int] = []
+    pieces = 0
+    for index in sorted(range(len(parts)), key=lambda i: -len(parts[i].ids)):
+        length = len(parts[index].ids)
+        padded = (len(batch) + 1) * len(parts[batch[0]].ids) if batch else 0
+        if padded > min(_BATCH_PIECES, pieces + length + _BATCH_PADDING):
+            yield batch
+            batch, pieces = [], 0
+        batch.append(index)
+        pieces += length
+    if batch:
+        yield batch
+
+
+def _add_means(vectors: np.ndarray, states: torch.Tensor, words: np.ndarray, pieces: np.ndarray) -> None:
+    """Add each piece's share to its word, which may have other pieces in another batch."""
+    rows, slots = np.unique(words, return_inverse=True)
+    stored = torch.from_numpy(vectors)
+    shares = states.float() / torch.from_numpy(pieces)[:, None]
+    stored[rows] = stored[rows].float().index_add_(0, torch.from_numpy(slots), shares).half()
+
+
+def run(lines: Path, encoder: EncoderSettings, encoder_folder: Path | None, output: Path) -> None:
+    """Run the stage `encodings`, which stores a vector for each word of one transcript.
+
+    Parameters
+    ----------
+    lines : Path
+        The transcript's artifact of lines.
+    encoder, encoder_folder : EncoderSettings
+        The encoder, as `resolve_encoder` gives it.
+    output : Path
+        Where to write the artifact.
+    """
+    Encoder(encoder, encoder_folder).encode(artifacts.read(lines, None).table("lines")).save(output)

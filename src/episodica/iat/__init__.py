@@ -1,4 +1,8 @@
-"""Reading and scoring the Implicit Association Test, and fitting retrieval times to it."""
+"""Reads and scores the Implicit Association Test (IAT), and fits ACT-R's retrieval times to it.
+
+A pairing says which target shares a key with which attribute. It is congruent or incongruent, and a combined
+block is one in which both targets and both attributes are sorted.
+"""
 
 import lazy_loader
 

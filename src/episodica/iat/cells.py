@@ -1,4 +1,4 @@
-"""What the cells of an export mean: times in any spelling and unit, and right or wrong answers."""
+"""Interprets the cells of an export: times in any notation and unit, and right or wrong answers."""
 
 import re
 from collections.abc import Iterable
@@ -14,44 +14,49 @@ _TRUE = {"1", "1.0", "1,0", "true", "t", "yes", "y", "wahr", "vrai", "vero", "ve
 _FALSE = {"0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux", "falso", "onwaar"}
 _RIGHT = {"correct", "right", "c"}
 _WRONG = {"incorrect", "error", "wrong", "x"}
-# No sample answers in a median of over 10 s or under 100 ms, so medians outside this span name their unit.
+# No sample has a median over 10 s or under 100 ms, so a median outside this range reveals its unit.
 _UNCLEAR_MEDIANS = (10, 100)
 _NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?"
 _LISTED = 12
 
 
-def listing(choices: Iterable[str]) -> str:
+def quoted_list(choices: Iterable[str]) -> str:
+    """Join some names for a message, in quotation marks, and count the rest if there are many."""
     names = [repr(name) for name in choices]
     more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
     return ", ".join(names[:_LISTED]) + more
 
 
 def bad_cell(cells: pd.Series, is_bad: np.ndarray, cause: str) -> InputError:
-    """The error for the first bad cell of a column that is indexed by file and row."""
+    """Make the error that names the file, row and value of a column's first bad cell."""
     at = int(np.argmax(is_bad))
     file, row = cells.index[at]
     return InputError(f"{file}, row {row}: {cells.iloc[at]!r} in the column {cells.name} {cause}.")
 
 
 def files_of(cells: pd.Series | pd.DataFrame) -> str:
+    """Name the files that some cells come from, for a message."""
     first, *others = cells.index.levels[0]
     return f"{first} and {len(others)} more files" if others else first
 
 
 def is_true(cells: pd.Series) -> pd.Series:
+    """Return which cells say yes, true or 1, in any of several languages."""
     return cells.str.lower().isin(_TRUE)
 
 
 def is_missing(cells: pd.Series) -> pd.Series:
+    """Return which cells are empty or say NA."""
     return cells.str.lower().isin(_MISSING)
 
 
 def is_flag(values: Iterable[str]) -> bool:
+    """Return whether all the values are true, false or missing."""
     return {value.lower() for value in values} <= _TRUE | _FALSE | _MISSING
 
 
 def numbers(cells: pd.Series) -> np.ndarray:
-    """Times as written in any locale. A missing one is NaN."""
+    """Parse times in any locale's notation. A missing one becomes NaN."""
     codes, distinct = cells.factorize()
     text = distinct.str.replace("[ \xa0\u2009\u202f']", "", regex=True)
     for mark in ",.":
@@ -66,14 +71,29 @@ def numbers(cells: pd.Series) -> np.ndarray:
 
 
 def _groups_thousands(text: pd.Index, mark: str) -> bool:
-    """Whether 1,224 stands among times such as 824. Among times such as 0,824 it is seconds, and as long."""
+    """Tell whether a mark groups thousands, as in 1,224 beside 824, and not decimals, as beside 0,824."""
     marked = text.str.contains(mark, regex=False)
     grouped = text[marked].str.fullmatch(rf"[1-9]\d{{0,2}}({re.escape(mark)}\d{{3}})+([.,]\d+)?")
     return bool(grouped.all() and text[~marked].str.fullmatch(r"\d{3}([.,]\d+)?").any())
 
 
 def milliseconds(cells: pd.Series, stated: Unit | None, usual: Unit | None) -> np.ndarray:
-    """The unit is the `stated` one, or else the one that the sizes allow, or else the `usual` one."""
+    """Parse times, and convert them to milliseconds.
+
+    Parameters
+    ----------
+    cells : Series
+        A column as text, indexed by file and row.
+    stated : Unit or None
+        The unit that the user gave. Without one, the size of the times decides.
+    usual : Unit or None
+        The format's usual unit, for when their size leaves it unclear.
+
+    Returns
+    -------
+    ndarray, shape (trials,)
+        The times, with NaN where one is missing.
+    """
     times = numbers(cells)
     if np.isnan(times).all():
         raise InputError(f"{files_of(cells)} has no times in the column {cells.name}.")
@@ -89,7 +109,22 @@ def milliseconds(cells: pd.Series, stated: Unit | None, usual: Unit | None) -> n
 
 
 def errors(cells: pd.Series, *, true_is_error: bool, answered: np.ndarray) -> np.ndarray:
-    """Which trials were answered wrongly."""
+    """Parse which trials were answered wrongly.
+
+    Parameters
+    ----------
+    cells : Series
+        A column as text, indexed by file and row.
+    true_is_error : bool
+        Whether 1 or true means a wrong answer.
+    answered : ndarray, shape (trials,)
+        Which trials have a time, and so must say right or wrong.
+
+    Returns
+    -------
+    ndarray, shape (trials,)
+        True for a wrong answer.
+    """
     codes, distinct = cells.factorize()
     wrong, right = (_TRUE, _FALSE) if true_is_error else (_FALSE, _TRUE)
     is_wrong, is_right = (distinct.str.lower().isin(c)[codes] for c in (wrong | _WRONG, right | _RIGHT))

@@ -1,4 +1,4 @@
-"""Which column of an export plays which role."""
+"""Finds which column of an export holds the participant, the block, the time and so on: the column's role."""
 
 import re
 from collections.abc import Collection
@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from episodica.errors import InputError
-from episodica.iat.cells import files_of, listing
+from episodica.iat.cells import files_of, quoted_list
 from episodica.iat.settings import Columns
 from episodica.tables import read_user_table
 
@@ -45,7 +45,7 @@ _KNOWN = {*(name for names in NAMES.values() for name in names), *CONDITIONS, *S
 
 
 def read_rows(file: Path, named: Collection[str]) -> pd.DataFrame:
-    """The columns of a file that can matter: those that are known, and those that the user `named`."""
+    """Read the columns of a file that can matter: those that are recognised, and those in `named`."""
     suffixes = tuple(_PSYCHOPY_SUFFIXES.values())
     spaced = {name.replace("_", " "): name for name in _KNOWN if name.replace("_", " ") not in named}
     rows = read_user_table(
@@ -58,6 +58,7 @@ def read_rows(file: Path, named: Collection[str]) -> pd.DataFrame:
 
 
 def candidates(rows: pd.DataFrame, named: Columns, role: str) -> list[str]:
+    """List the columns that could have a role, the likeliest first."""
     if given := getattr(named, role):
         return [given.strip().lower()]
     found = [name for name in NAMES[role] if name in rows]
@@ -66,13 +67,17 @@ def candidates(rows: pd.DataFrame, named: Columns, role: str) -> list[str]:
 
 
 def find(rows: pd.DataFrame, named: Columns, role: str) -> pd.Series | None:
+    """Return the column that has a role, or None. Raise an InputError if several could have it."""
     found = candidates(rows, named, role)
     if len(found) > 1 and role in _NEVER_GUESSED:
-        raise InputError(f"{files_of(rows)}: {role} could be any of {listing(found)}. {how_to_name(role)}")
+        raise InputError(
+            f"{files_of(rows)}: {role} could be any of {quoted_list(found)}. {how_to_name(role)}"
+        )
     return column(rows, found[0]) if found else None
 
 
 def require(rows: pd.DataFrame, named: Columns, role: str) -> pd.Series:
+    """Return the column that has a role, or raise an InputError that lists all the columns."""
     found = find(rows, named, role)
     if found is None:
         raise InputError(
@@ -82,12 +87,14 @@ def require(rows: pd.DataFrame, named: Columns, role: str) -> pd.Series:
 
 
 def column(rows: pd.DataFrame, name: str) -> pd.Series:
+    """Return a column by its name in any letter case, or raise an InputError that lists all the columns."""
     if name.strip().lower() not in rows:
         raise InputError(f"{files_of(rows)} has no column {name!r}. {_all_columns(rows)}")
     return rows[name.strip().lower()]
 
 
 def how_to_name(role: str) -> str:
+    """Return the sentence that tells a user how to name the column for a role."""
     return f"Name it with --column {role}=NAME (iat.reading.columns.{role} in a config)."
 
 

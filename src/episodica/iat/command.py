@@ -1,4 +1,4 @@
-"""What `episodica iat score` prints."""
+"""The work of the command `episodica iat score`."""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from episodica.errors import ConfigError
-from episodica.iat.explanation import explain
 from episodica.iat.reader import read_trials
-from episodica.iat.scoring import score
+from episodica.iat.scoring import describe_scoring, score
 from episodica.iat.settings import Columns, Reading, Scoring
 from episodica.tables import write_csv
 
@@ -37,11 +36,23 @@ def _named_columns(assignments: Sequence[str]) -> Columns:
 def print_scores(
     files: Sequence[Path], columns: Sequence[str], reading: Options, scoring: Options, *, details: bool
 ) -> None:
-    """The table goes to standard output, and what it means to standard error."""
+    """Print everyone's score as CSV, and what it means to standard error.
+
+    Parameters
+    ----------
+    files : Sequence[Path]
+        Exports, or folders of them.
+    columns : Sequence[str]
+        Assignments such as "latency=RT1".
+    reading, scoring : Options
+        Fields of `Reading` and `Scoring`. Empty values keep their defaults.
+    details : bool
+        Whether to add spreads and error rates.
+    """
     trials = read_trials(files, Reading(columns=_named_columns(columns), **_given(reading)))
     scores = score(trials, Scoring(**_given(scoring)))
     table = scores.table.drop(columns="group")
     if not details:
         table = table[[*_USUAL, "stimulus_set"]]
     write_csv(table if table["stimulus_set"].any() else table.drop(columns="stimulus_set"), sys.stdout)
-    print(*explain(trials, scores), sep="\n", file=sys.stderr)
+    print(*describe_scoring(trials, scores), sep="\n", file=sys.stderr)

@@ -1,4 +1,4 @@
-"""The exports of IAT software, each brought to one shape."""
+"""Recognises the export formats of IAT software, and brings each to one shape."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +12,7 @@ from episodica.iat.pairings import is_conventional
 from episodica.iat.settings import Columns, Unit
 
 FILE_NAME = "filename"
-"""In place of a participant column: each file is one person."""
+"""The value of `columns.participant` that makes each file one person."""
 
 _ROWS_OF_ONE_PERSON = 300
 _IATGEN_CELL = r"(\d+[CX]\d+(\.\d+)?,)+END"
@@ -21,36 +21,47 @@ _IMPLAUSIBLE_ERROR_RATE = 0.65  # pressing keys at random gives .5
 
 @dataclass(frozen=True)
 class Export:
-    """Columns indexed by file and row, and what their format is known to mean."""
+    """An export's columns by role, each indexed by file and row, and what its format is known to mean.
+
+    Attributes
+    ----------
+    pairing : Series
+        Empty on a row that is no trial, or is known to lie outside the combined blocks.
+    sitting : list[Series]
+        Columns that tell a person's sessions apart.
+    corrected : bool
+        Whether an error's time is known to run to the corrected answer.
+    is_standard : bool
+        Whether the format itself fixes how errors are coded.
+    congruent : list[str]
+        The pairings that the file itself calls congruent.
+    faults : dict[str, str]
+        Participants whose record is damaged, with the cause.
+    """
 
     software: str
     participant: pd.Series
     block: pd.Series
     pairing: pd.Series
-    """Empty on a row that is no trial, or is known to lie outside the combined blocks."""
     latency: pd.Series
     outcome: pd.Series
     true_is_error: bool = False
     stimulus: pd.Series | None = None
     sitting: list[pd.Series] = field(default_factory=list)
-    """Columns that tell a person's sessions apart."""
     corrected: bool = False
-    """Whether an error's time is known to run to the corrected answer."""
     unit: Unit | None = None
     is_standard: bool = False
-    """Whether the format itself fixes how errors are coded."""
     congruent: list[str] = field(default_factory=list)
-    """The pairings that the file itself calls congruent."""
     faults: dict[str, str] = field(default_factory=dict)
-    """Participants whose record is damaged, with the cause."""
 
 
 def has_trials(rows: pd.DataFrame, named: Columns) -> bool:
+    """Return whether a table holds trials, and is not some other file in the same folder."""
     return _is_iatgen(rows) or any(name in rows for name in columns.candidates(rows, named, "latency"))
 
 
 def participants(rows: pd.DataFrame, named: Columns) -> pd.Series:
-    """Whose each row is. Empty where it is nobody's."""
+    """Return each row's participant, which is empty for a row that is nobody's."""
     if _is_iatgen(rows):
         is_legacy = "v1" in rows and not named.participant
         who = rows["v1"] if is_legacy else columns.require(rows, named, "participant")
@@ -64,6 +75,22 @@ def participants(rows: pd.DataFrame, named: Columns) -> pd.Series:
 
 
 def recognise(rows: pd.DataFrame, who: pd.Series, named: Columns) -> Export:
+    """Recognise an export's format, and find its columns.
+
+    Parameters
+    ----------
+    rows : DataFrame
+        An export's cells as text, indexed by file and row.
+    who : Series
+        Each row's participant.
+    named : Columns
+        The columns that the user named.
+
+    Returns
+    -------
+    Export
+        The columns by role.
+    """
     if _is_iatgen(rows):
         return _iatgen(rows[who != ""], who[who != ""])
     if {"requiredresponse.rt", "feedbackresponse.corr", "blocks.thisn"} <= set(rows) and not named.latency:
@@ -77,7 +104,7 @@ def recognise(rows: pd.DataFrame, who: pd.Series, named: Columns) -> Export:
 
 
 def _table(rows: pd.DataFrame, who: pd.Series, named: Columns) -> Export:
-    """Any table with a row for each trial."""
+    """Read any table with a row for each trial."""
     block, pairing = columns.find(rows, named, "block"), columns.find(rows, named, "pairing")
     if pairing is None:
         pairing = _condition(rows, who)
@@ -104,7 +131,7 @@ def _table(rows: pd.DataFrame, who: pd.Series, named: Columns) -> Export:
 
 
 def _condition(rows: pd.DataFrame, who: pd.Series) -> pd.Series | None:
-    """A column of conditions holds the pairing if it says congruent and incongruent of one person."""
+    """Find a column of conditions that says both congruent and incongruent of one person."""
     for name in columns.CONDITIONS:
         if name in rows:
             seen = pd.DataFrame({"who": who, "name": rows[name]}).drop_duplicates()
@@ -137,7 +164,7 @@ def _inquisit(table: Export, rows: pd.DataFrame) -> Export:
 
 
 def _errors_end_on_the_right_key(table: Export, rows: pd.DataFrame) -> bool:
-    """Where Inquisit waits for a correction, it records an error with the key that a right answer has."""
+    """Detect that Inquisit waited for corrections, as it then records the right key."""
     keys = rows["response"]
     situation = keys.groupby([table.participant, table.pairing, rows["trialcode"], keys], sort=False).ngroup()
     is_right = cells.is_true(table.outcome) != table.true_is_error
@@ -148,7 +175,7 @@ def _errors_end_on_the_right_key(table: Export, rows: pd.DataFrame) -> bool:
 
 
 def _project_implicit(table: Export, rows: pd.DataFrame) -> Export:
-    """A block is defined as `left/left,right/right`. Which side is which makes no difference."""
+    """Read Project Implicit's blocks, defined as `left/left,right/right` with either side first."""
     codes, definitions = table.pairing.factorize()
     pairings = pd.Index([",".join(sorted(d.split(","))) if "/" in d else "" for d in definitions], dtype=str)
     pairing = pd.Series(pairings.take(codes), rows.index, name=table.pairing.name)
@@ -166,7 +193,7 @@ def _project_implicit(table: Export, rows: pd.DataFrame) -> Export:
 
 
 def _open_source_iat(rows: pd.DataFrame, who: pd.Series, named: Columns) -> Export:
-    """Hussey's PsychoPy IAT. In its compatible blocks, trial types 1 and 3 have one key."""
+    """Read Hussey's PsychoPy IAT, whose compatible blocks give trial types 1 and 3 the same key."""
     kinds = [rows[name] for name in ("trialtype", "trial_type") if name in rows]
     kind = sum(kinds[1:], kinds[0] if kinds else columns.column(rows, "trialtype")).str[:1]
     key, block = columns.column(rows, "requiredresponse.keys"), rows["blocks.thisn"]
@@ -196,7 +223,7 @@ def _is_iatgen(rows: pd.DataFrame) -> bool:
 
 
 def _iatgen(rows: pd.DataFrame, who: pd.Series) -> Export:
-    """A cell is a block. Those who start with target A on the positive key (P) have it so in 3 and 4."""
+    """Read iatgen, whose cells each hold a block. In the P orders, blocks 3 and 4 are compatible."""
     parts = []
     faults: dict[str, str] = {}
     for name in rows:
@@ -230,7 +257,7 @@ def _iatgen(rows: pd.DataFrame, who: pd.Series) -> Export:
 
 
 def check_error_coding(export: Export, is_error: np.ndarray, named: Columns) -> None:
-    """Refuse a column of outcomes that seems to mean the reverse of its name, unless the user named it."""
+    """Refuse a column of outcomes that seems to mean the reverse of its name, unless it was named."""
     if is_error.mean() > _IMPLAUSIBLE_ERROR_RATE and not (export.is_standard or named.correct or named.error):
         name = export.outcome.name
         raise InputError(

@@ -1,4 +1,4 @@
-"""Whose times stand for which narrators. A group comes only from a column or a sheet that the user names."""
+"""Matches IAT participants with the design's groups, by a column or a sheet that the user names."""
 
 import re
 import unicodedata
@@ -21,7 +21,20 @@ TIMES = ["congruent_ms", "incongruent_ms"]
 
 
 def group_of(everyone: pd.Index, who: pd.Series, group: pd.Series) -> np.ndarray:
-    """Each participant's group, from rows that may repeat it or leave it out."""
+    """Find each participant's group, from rows that may repeat it or leave it out.
+
+    Parameters
+    ----------
+    everyone : Index
+        The participants.
+    who, group : Series
+        Each row's participant and group.
+
+    Returns
+    -------
+    ndarray, shape (participants,)
+        The groups, with "" for anyone who has none.
+    """
     given = pd.DataFrame({"who": who, "group": group})[(who != "") & (group != "")].drop_duplicates()
     given = given[~given.assign(group=given["group"].str.lower()).duplicated()]
     if (twice := given["who"].duplicated().to_numpy()).any():
@@ -31,7 +44,24 @@ def group_of(everyone: pd.Index, who: pd.Series, group: pd.Series) -> np.ndarray
 
 
 def with_group_sheet(trials: Trials, sheet: Path, group_column: str, named: Columns) -> Trials:
-    """The sheet names people in the column that the trials use, or in one such as `participant`."""
+    """Give the participants their groups from a separate sheet.
+
+    Parameters
+    ----------
+    trials : Trials
+        The trials.
+    sheet : Path
+        A table that names people in the same column as the trials, or in one such as `participant`.
+    group_column : str
+        Its column of groups.
+    named : Columns
+        The columns that the user named.
+
+    Returns
+    -------
+    Trials
+        The trials, with `people.group` filled in.
+    """
     own = [named.participant.lower()] if named.participant else []
     table = read_user_table(sheet, [group_column, *own, *columns.NAMES["participant"]])
     rows = pd.concat({str(sheet): table})
@@ -44,31 +74,33 @@ def with_group_sheet(trials: Trials, sheet: Path, group_column: str, named: Colu
 
 
 def _as_retyped(participant: str) -> str:
-    """An id in a form that survives a spreadsheet, which makes 7 or 7.0 of 007."""
+    """Return an id in a form that survives a spreadsheet, which turns 007 into 7 or 7.0."""
     plain = unicodedata.normalize("NFKC", participant).casefold()
     is_number = re.fullmatch(r"[0-9]{1,20}(\.[0-9]+)?(e\+[0-9]{1,2})?", plain)
     return f"{Decimal(plain).normalize():f}" if is_number else plain
 
 
 def of_one_test(scores: pd.DataFrame, chosen: str | None) -> pd.DataFrame:
-    """The people with a score who may be pooled: those of the only stimulus set, or of the chosen one."""
+    """Keep the scored people who can be pooled: those of the only stimulus set, or of the chosen one."""
     scored = scores[scores["excluded"] == ""]
     sets = sorted(set(scored["stimulus_set"]))
     if chosen == EVERYONE or (chosen is None and len(sets) <= 1):
         return scored
     if chosen not in sets:
-        several = f"saw different stimuli, in the sets {cells.listing(sets)}" if any(sets) else "saw one set"
-        mend = (
+        several = (
+            f"saw different stimuli, in the sets {cells.quoted_list(sets)}" if any(sets) else "saw one set"
+        )
+        remedy = (
             f"Set iat.stimulus_set to one of those, or to {EVERYONE}"
             if any(sets)
             else "Unset iat.stimulus_set"
         )
-        raise InputError(f"The participants in iat.trials {several}. {mend}.")
+        raise InputError(f"The participants in iat.trials {several}. {remedy}.")
     return scored[scored["stimulus_set"] == chosen]
 
 
 def by_participants(scores: pd.DataFrame, design: Design) -> dict[str, pd.DataFrame]:
-    """The scores of each group of participants that the design names."""
+    """Split a table of scores into the groups of participants that the design names."""
     if scores.empty:
         raise InputError("Nobody in iat.trials has a score. `episodica iat score` gives each one's reason.")
     lower = scores["group"].str.lower()
@@ -77,7 +109,7 @@ def by_participants(scores: pd.DataFrame, design: Design) -> dict[str, pd.DataFr
     for name, people in members.items():
         if people.empty:
             found = sorted(set(scores["group"]) - {""})
-            cause = f"Their groups are {cells.listing(found)}." if found else "None of them has a group."
+            cause = f"Their groups are {cells.quoted_list(found)}." if found else "None of them has a group."
             raise InputError(
                 f"Nobody with a score in iat.trials is in the group {name!r} of design.groups. {cause} "
                 f"Name the groups' column as iat.group_column, or write `participants: {EVERYONE}` there."
@@ -86,11 +118,25 @@ def by_participants(scores: pd.DataFrame, design: Design) -> dict[str, pd.DataFr
 
 
 def congruent_first(design: Design) -> list[str]:
+    """Return the design's targets with the congruent one first."""
     return sorted((target.name for target in design.targets), key=lambda name: name != design.congruent)
 
 
 def read_means(path: Path, design: Design) -> dict[str, np.ndarray]:
-    """Each group's congruent and incongruent time. `pairing` is the target that went with pleasant."""
+    """Read a table of published mean times.
+
+    Parameters
+    ----------
+    path : Path
+        A table of `group`, `ms` and `pairing`, which is the target that went with the pleasant words.
+    design : Design
+        The study's targets, attributes and groups.
+
+    Returns
+    -------
+    dict[str, ndarray]
+        The congruent and incongruent time of each of the design's groups of participants.
+    """
     rows = pd.concat({str(path): read_user_table(path, ["group", "pairing", "ms"])})
     group, pairing, ms = (columns.column(rows, name) for name in ("group", "pairing", "ms"))
     targets = congruent_first(design)
@@ -100,8 +146,8 @@ def read_means(path: Path, design: Design) -> dict[str, np.ndarray]:
         if len(cell) != 1:
             raise InputError(
                 f"{path} needs one row with the group {name} and the pairing {target}, and has {len(cell)}. "
-                f"Its groups are {cells.listing(group.unique())}, "
-                f"and its pairings {cells.listing(pairing.unique())}."
+                f"Its groups are {cells.quoted_list(group.unique())}, "
+                f"and its pairings {cells.quoted_list(pairing.unique())}."
             )
         if not (time := times[cell.index[0]]) >= 100:
             raise cells.bad_cell(cell, np.array([True]), "is not a mean time in milliseconds")

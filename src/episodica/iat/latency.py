@@ -1,4 +1,4 @@
-"""Fitting ACT-R's latency factor F and exponent f to mean times."""
+"""Fits ACT-R's latency factor F and latency exponent f to mean response times."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,28 +11,59 @@ from episodica.stats import CONFIDENCE, Interval
 
 
 class Fit(NamedTuple):
+    """Least-squares fits of F and f, without intervals.
+
+    Attributes
+    ----------
+    log_factor : ndarray, shape (..., groups)
+        ln F, with F in seconds. F itself can overflow where the activations are nearly equal.
+    exponent : ndarray, shape (...)
+        f. It is 0 where the times run against the activations.
+    error_ms : ndarray, shape (...)
+        The root mean square error.
+    """
+
     log_factor: np.ndarray
-    """(..., groups): ln F, with F in seconds. F itself can overflow where the activations nearly agree."""
     exponent: np.ndarray
-    """(...): f. It is 0 where the times run against the activations."""
     error_ms: np.ndarray
-    """(...): the root mean square error."""
 
 
 class LatencyFit(NamedTuple):
+    """F and f with their intervals.
+
+    Attributes
+    ----------
+    factors : list[Interval]
+        Each group's F, in seconds.
+    exponent : Interval
+        The f that all groups share.
+    error_ms : float
+        The root mean square error of the fitted means.
+    """
+
     factors: list[Interval]
-    """Each group's F, in seconds."""
     exponent: Interval
     error_ms: float
 
     @property
     def holds(self) -> bool:
-        """Whether the more active pairing is the faster. If not, the prediction has failed."""
+        """Whether the more active pairing is the faster one. If not, the prediction has failed."""
         return self.exponent.estimate > 0
 
 
 def least_squares(activation: ArrayLike, ms: ArrayLike) -> Fit:
-    """Fit ln RT = ln F - f A, with an F for each group and one f >= 0. Both are (..., groups, 2 blocks)."""
+    """Fit ln RT = ln F - f A in closed form, with an F for each group and one f of 0 or more.
+
+    Parameters
+    ----------
+    activation, ms : array_like, shape (..., groups, 2)
+        The congruent and incongruent block's activation, and its mean time.
+
+    Returns
+    -------
+    Fit
+        The fits.
+    """
     a, log_time = np.broadcast_arrays(activation, np.log(np.divide(ms, 1000)))
     gap, speed_up = a[..., 0] - a[..., 1], log_time[..., 1] - log_time[..., 0]
     agreement = (gap * speed_up).sum(axis=-1)
@@ -44,16 +75,40 @@ def least_squares(activation: ArrayLike, ms: ArrayLike) -> Fit:
 
 
 class Times(NamedTuple):
-    """A group's congruent and incongruent mean, in ms."""
+    """One group's mean times, in ms.
+
+    Attributes
+    ----------
+    means : ndarray, shape (2,)
+        The congruent and the incongruent mean.
+    resampled : ndarray or None, shape (draws, 2)
+        The same for bootstrap samples of the participants, if there are participants.
+    people : int
+        The number of participants.
+    """
 
     means: np.ndarray
     resampled: np.ndarray | None = None
-    """(draws, 2): the means of resampled participants."""
     people: int = 0
 
     @classmethod
     def of_people(cls, ms: ArrayLike, *, draws: int = 2000, rng: np.random.Generator | int = 0) -> "Times":
-        """From each participant's two means, (people, 2)."""
+        """Average participants' times, and resample them for intervals.
+
+        Parameters
+        ----------
+        ms : array_like, shape (people, 2)
+            Each participant's congruent and incongruent mean.
+        draws : int, default 2000
+            The number of bootstrap samples.
+        rng : Generator or int, default 0
+            A seed or a NumPy generator.
+
+        Returns
+        -------
+        Times
+            The group's times.
+        """
         times, rng = np.asarray(ms, float), np.random.default_rng(rng)
         people = len(times)
         if people < 2:
@@ -65,7 +120,20 @@ class Times(NamedTuple):
 
 
 def fit_latency(activation: ArrayLike, groups: Sequence[Times]) -> LatencyFit:
-    """F and f for activations of (groups, 2), with bootstrap intervals where each group has participants."""
+    """Fit RT = F exp(-f A), with an F for each group and one f for all.
+
+    Parameters
+    ----------
+    activation : array_like, shape (groups, 2)
+        The congruent and incongruent block's activation A.
+    groups : Sequence[Times]
+        Each group's times.
+
+    Returns
+    -------
+    LatencyFit
+        F and f, with bootstrap intervals if every group has participants.
+    """
     best = least_squares(activation, [group.means for group in groups])
     ends = np.full((2, len(groups) + 1), np.nan)
     resampled = [group.resampled for group in groups if group.resampled is not None]
@@ -80,5 +148,5 @@ def fit_latency(activation: ArrayLike, groups: Sequence[Times]) -> LatencyFit:
 
 
 def _tail(people: int) -> float:
-    """Hesterberg's expanded percentile. The plain one is too narrow for a few dozen people."""
+    """Return the tail of Hesterberg's expanded percentile interval. The plain one is too narrow."""
     return float(ndtr(np.sqrt(people / (people - 1)) * stdtrit(people - 1, (1 - CONFIDENCE) / 2)))

@@ -1,4 +1,4 @@
-"""Which blocks are congruent, and which are compared with which. Names decide, never the order."""
+"""Decides which blocks are congruent, and which are compared with which, by name and never by order."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from episodica.errors import InputError
-from episodica.iat.cells import listing
+from episodica.iat.cells import quoted_list
 from episodica.iat.settings import Reading
 
 _PHASE = r"(?:practice|prac|test|critical|iat|[\W_])+"
@@ -16,28 +16,46 @@ _CONVENTIONAL = ("congruent", "compatible", "consistent")
 
 
 def pairing_of(block: str) -> str:
-    """A block's name without its phase: practice.iat.Milkbad is Milkbad, compatibletest1 is compatible."""
+    """Strip the phase from a block's name: practice.iat.Milkbad is Milkbad, compatibletest1 is compatible."""
     if "/" in block or (re.fullmatch(r"[\W_]*[^\W\d_]*[\W_]*\d+", block) and not is_conventional(block)):
         return block  # a definition, or a number such as "block 3"
     return re.sub(r"\d+$", "", _AROUND_A_NAME.sub("", block)) or block
 
 
 def is_conventional(block: str) -> bool:
+    """Return whether a name says congruent, compatible or consistent, or their opposite."""
     return block.lower().removeprefix("in").startswith(_CONVENTIONAL)
 
 
 def are_numbered(blocks: pd.DataFrame) -> bool:
-    """Whether only numbers tell the pairings apart."""
+    """Return whether only numbers tell the pairings apart."""
     return bool(blocks["pairing"].str.fullmatch(r"(?i)(block|round|b)?\W*[\d.]+").all())
 
 
 def sides(blocks: pd.DataFrame, reading: Reading, marked: Sequence[str], source: str) -> np.ndarray:
-    """For each distinct `pairing` and `block`: 0 if congruent, 1 if incongruent, and -1 if not scored."""
+    """Sort the blocks into congruent, incongruent and not scored.
+
+    Parameters
+    ----------
+    blocks : DataFrame
+        The distinct values of `pairing` and `block`.
+    reading : Reading
+        The pairings that the user named, if any.
+    marked : Sequence[str]
+        The pairings that the file itself calls congruent.
+    source : str
+        The files' names, for messages.
+
+    Returns
+    -------
+    ndarray, shape (blocks,)
+        0 for congruent, 1 for incongruent, and -1 for a block that is not scored.
+    """
     names = blocks["pairing"].map(pairing_of)
     lower = names.str.lower()
     usual = [lower.isin([prefix + name for name in _CONVENTIONAL]).to_numpy() for prefix in ("", "in")]
     is_open = usual[0] | usual[1] if all(map(np.any, usual)) else np.ones(len(blocks), bool)
-    choices = listing(_distinct(names[is_open]))
+    choices = quoted_list(_distinct(names[is_open]))
 
     def named(wanted: Sequence[str]) -> np.ndarray:
         return np.any([_matching(blocks, names, name, source, choices) for name in wanted], axis=0)
@@ -58,11 +76,11 @@ def sides(blocks: pd.DataFrame, reading: Reading, marked: Sequence[str], source:
     elif not reading.incongruent and lower[incongruent].nunique() > 1:
         raise InputError(
             f"{source} has several other blocks, so the incongruent ones are unclear. Choose among "
-            f"{listing(_distinct(names[incongruent]))} with --incongruent "
+            f"{quoted_list(_distinct(names[incongruent]))} with --incongruent "
             "(iat.reading.incongruent in a config)."
         )
     if (congruent & incongruent).any():
-        both = listing(_distinct(names[congruent & incongruent]))
+        both = quoted_list(_distinct(names[congruent & incongruent]))
         raise InputError(f"{source}: {both} is named as both congruent and incongruent.")
     if not incongruent.any():
         raise InputError(f"{source} has no incongruent block: its only pairings are {choices}.")
@@ -70,11 +88,12 @@ def sides(blocks: pd.DataFrame, reading: Reading, marked: Sequence[str], source:
 
 
 def describe(blocks: pd.DataFrame) -> str:
+    """Name the pairings of some blocks, for a message."""
     return " or ".join(_distinct(blocks["pairing"].map(pairing_of)))
 
 
 def phase_order(blocks: pd.DataFrame) -> np.ndarray:
-    """Each block's rank: practice before test, and then by the numbers in its name."""
+    """Rank the blocks: practice before test, and then by the numbers in their names."""
     names = (blocks["pairing"] + " " + blocks["block"]).str.lower().str.replace(r"[\s.]+", " ", regex=True)
     order = sorted(set(names), key=lambda name: ("prac" not in name, _natural(name)))
     return pd.Index(order).get_indexer(names)
@@ -89,7 +108,7 @@ def _distinct(names: pd.Series) -> list[str]:
 
 
 def _matching(blocks: pd.DataFrame, names: pd.Series, wanted: str, source: str, choices: str) -> np.ndarray:
-    """The blocks that a user's name means: a pairing, one key of it, a block, or a list of those."""
+    """Find the blocks that a user's name means: a pairing, one key of it, a block, or a list of those."""
 
     def keys(text: str) -> set[frozenset[str]]:
         return {

@@ -1,4 +1,4 @@
-"""From the files that IAT software saved to trials."""
+"""Reads the files that IAT software saves into trials."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,11 +11,15 @@ from episodica.iat import cells, columns, formats, pairings
 from episodica.iat.formats import Export
 from episodica.iat.groups import group_of
 from episodica.iat.settings import Reading
-from episodica.iat.stimulus_sets import stimulus_sets
 from episodica.iat.trials import Trials
 from episodica.tables import NoHeaderError
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".dat", ".iqdat", ".xlsx", ".xlsm"}
+
+# Two IATs that share their attribute words share half their trials.
+_SHARED_TRIALS = 0.7
+# More sets than this are draws from one large pool of stimuli.
+_MOST_SETS = 12
 
 
 def read_trials(
@@ -24,7 +28,27 @@ def read_trials(
     *,
     group_column: str | None = None,
 ) -> Trials:
-    """Read an export, a folder of them, or several of either. What is unclear raises an InputError."""
+    """Read the trials of an IAT's combined blocks, from any recognised export.
+
+    Parameters
+    ----------
+    source : str | Path | Iterable[str | Path]
+        An export, a folder of them, or several of either.
+    reading : Reading, optional
+        What the files leave unclear, such as the congruent pairing.
+    group_column : str, optional
+        The column that holds each participant's group.
+
+    Returns
+    -------
+    Trials
+        The trials, ready for `score`.
+
+    Raises
+    ------
+    InputError
+        If anything is unclear. The message gives the choices.
+    """
     reading = reading or Reading()
     paths = [Path(source)] if isinstance(source, str | Path) else list(map(Path, source))
     rows, notes = _read_files(paths, reading, group_column)
@@ -50,7 +74,7 @@ def read_trials(
     # Without stimuli, only the names of the pairings can tell two tests apart.
     shown = pd.Categorical((export.pairing if export.stimulus is None else export.stimulus)[scored])
     is_telling = export.stimulus is not None or export.software == "Project Implicit"
-    sets = stimulus_sets(table["person"].to_numpy(), shown, len(everyone)) if is_telling else ""
+    sets = _stimulus_sets(table["person"].to_numpy(), shown, len(everyone)) if is_telling else ""
     people["stimulus_set"] = sets
     people["group"] = group_of(everyone, who, columns.column(rows, group_column)) if group_column else ""
 
@@ -69,7 +93,7 @@ def read_trials(
 def _read_files(
     paths: list[Path], reading: Reading, group_column: str | None
 ) -> tuple[pd.DataFrame, list[str]]:
-    """All rows, indexed by file and row. A folder may hold other tables too, which are noted."""
+    """Read all rows, indexed by file and row, and note any other tables that a folder holds."""
     named = [name.strip().lower() for name in (*dict(reading.columns).values(), group_column) if name]
     tables, others = {}, []
     for path in paths:
@@ -88,7 +112,7 @@ def _read_files(
             "trials, name its participant, block, latency and correct columns, as in --column latency=NAME "
             "(iat.reading.columns in a config)."
         )
-    notes = [f"No trials were found in {cells.listing(file.name for file in others)}."] if others else []
+    notes = [f"No trials were found in {cells.quoted_list(file.name for file in others)}."] if others else []
     return pd.concat(tables).fillna(""), notes
 
 
@@ -99,7 +123,7 @@ def _tables_in(folder: Path) -> list[Path]:
 
 
 def _blocks(export: Export) -> tuple[np.ndarray, pd.DataFrame]:
-    """Each row's place in the table of distinct pairings and blocks, and that table."""
+    """Return each row's index into the table of distinct pairings and blocks, and that table."""
     (pairing, pairing_names), (block, block_names) = export.pairing.factorize(), export.block.factorize()
     codes, distinct = pd.factorize(pairing * len(block_names) + block)
     pairing, block = np.divmod(distinct, len(block_names))
@@ -107,10 +131,10 @@ def _blocks(export: Export) -> tuple[np.ndarray, pd.DataFrame]:
 
 
 def _everyone(who: pd.Series, with_trials: pd.Series) -> pd.Index:
-    """A row of totals or of units is no participant."""
+    """List the participants, leaving out rows of totals or of units."""
     names = pd.Index(who.unique()).drop("", errors="ignore")
-    is_furniture = names.str.fullmatch(r"(?i)[-`*=_]+|totals?|sum|mean|average")
-    return names[~is_furniture | names.isin(with_trials.unique())]
+    is_summary_row = names.str.fullmatch(r"(?i)[-`*=_]+|totals?|sum|mean|average")
+    return names[~is_summary_row | names.isin(with_trials.unique())]
 
 
 def _measurements(export: Export, scored: np.ndarray, everyone: pd.Index, reading: Reading) -> pd.DataFrame:
@@ -129,7 +153,7 @@ def _measurements(export: Export, scored: np.ndarray, everyone: pd.Index, readin
 
 
 def _repeaters(export: Export, scored: np.ndarray, table: pd.DataFrame) -> np.ndarray:
-    """Those with trials of one block in two files or sittings."""
+    """Find the people who have trials of one block in two files or sittings."""
     seen = table[["person", "rank"]].assign(file=export.block.index.codes[0][scored])
     for number, sitting in enumerate(export.sitting):
         seen[number] = sitting.factorize()[0][scored]
@@ -149,5 +173,31 @@ def _left_out(export: Export, scored: np.ndarray, stimuli: Sequence[str]) -> np.
     names = shown.str.strip("\"'").str.lower()
     for stimulus in stimuli:
         if stimulus.lower() not in names:
-            raise InputError(f"{source} has no stimulus {stimulus!r}. It has {cells.listing(sorted(shown))}.")
+            raise InputError(
+                f"{source} has no stimulus {stimulus!r}. It has {cells.quoted_list(sorted(shown))}."
+            )
     return names.isin([stimulus.lower() for stimulus in stimuli])[codes]
+
+
+def _stimulus_sets(person: np.ndarray, stimulus: pd.Categorical, people: int) -> np.ndarray:
+    """Name each person's set of stimuli by one that only it has. With one set, all names are empty."""
+    codes = stimulus.codes
+    trials = np.bincount(person, minlength=people)
+    waiting = trials > 0
+    found: list[tuple[np.ndarray, np.ndarray]] = []
+    while waiting.any() and len(found) <= _MOST_SETS:
+        members, size = np.arange(people) == np.argmax(trials * waiting), 0
+        while members.sum() > size:
+            size = members.sum()
+            seen = np.bincount(codes[members[person]], minlength=len(stimulus.categories)) > 0
+            members = waiting & (np.bincount(person, seen[codes], people) >= _SHARED_TRIALS * trials)
+        found.append((members, seen))
+        waiting &= ~members
+    names = np.full(people, "", object)
+    if 1 < len(found) <= _MOST_SETS:
+        sets_with = np.sum([seen for _, seen in found], axis=0)
+        for members, seen in found:
+            names[members] = (
+                min(stimulus.categories[seen & (sets_with == sets_with[seen].min())]) or "unnamed"
+            )
+    return names

@@ -8,6 +8,7 @@ import pandas as pd
 
 from episodica.iat.settings import Algorithm, Deviation, Exclusions, Scoring
 from episodica.iat.trials import Trials
+from episodica.stats import mean_interval
 
 SLOW_MS = 10_000
 FAST_MS = 300
@@ -16,18 +17,35 @@ _FLOOR_MS = 400  # D2, D5 and D6 drop faster trials
 _PENALTY_MS = 600
 _SIDES = ("congruent", "incongruent")
 
+MEASURES = [
+    *("d", "congruent_ms", "incongruent_ms", "effect_ms"),
+    *("congruent_sd_ms", "incongruent_sd_ms", "congruent_errors", "incongruent_errors"),
+]
+SUMMARY_COLUMNS = ["people", *(m + end for m in MEASURES for end in ("", "_low", "_high")), "reliability"]
+
 
 @dataclass(frozen=True)
 class Scores:
+    """Every participant's score.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each `participant`. `d` is positive where the congruent pairing is the faster. Where it is
+        missing, `excluded` says why. Other columns give each pairing's mean time, SD and error rate.
+    algorithm : Algorithm
+        The variant of D that was computed.
+    reliability : dict[str, float]
+        For each stimulus set, the split-half reliability of D.
+    """
+
     table: pd.DataFrame
-    """A row for everyone. `excluded` is empty, or says why `d` is missing. D > 0: congruent is faster."""
     algorithm: Algorithm
     reliability: dict[str, float]
-    """For each stimulus set: D's correlation between odd and even trials, corrected by Spearman-Brown."""
 
 
 class _Cells(NamedTuple):
-    """Trials, each in a cell of an array of people by pairs by sides."""
+    """Trials, each assigned to a cell of an array of shape (people, pairs of blocks, 2 pairings)."""
 
     cell: np.ndarray
     ms: np.ndarray
@@ -41,19 +59,36 @@ class _Cells(NamedTuple):
         return np.bincount(self.cell, values, np.prod(self.shape)).reshape(self.shape)
 
     def moments(self, axis: int | tuple[()] = ()) -> tuple[np.ndarray, np.ndarray]:
-        """The mean and sample SD of the times in each cell, or in the cells pooled along an axis."""
+        """Return the mean and sample SD of the times in each cell, or in cells pooled along an axis."""
         count = self.total().sum(axis, keepdims=True)
         mean = self.total(self.ms).sum(axis, keepdims=True) / count
         squares = self.total((self.ms - self.spread(mean)) ** 2).sum(axis, keepdims=True)
         return mean, np.sqrt(squares / np.where(count > 1, count - 1, np.nan))
 
     def spread(self, values: np.ndarray) -> np.ndarray:
-        """Each trial's value, from its cell's."""
+        """Give each trial the value of its cell."""
         return np.broadcast_to(values, self.shape).ravel()[self.cell]
 
 
 @np.errstate(invalid="ignore", divide="ignore")  # an empty cell is NaN, and its owner is given a reason
 def score(trials: Trials, scoring: Scoring | None = None) -> Scores:
+    """Compute each participant's D, by the algorithm of Greenwald, Nosek and Banaji (2003).
+
+    For the practice blocks and for the test blocks, the incongruent mean minus the congruent mean is divided
+    by their pooled SD. D is the mean of the two quotients.
+
+    Parameters
+    ----------
+    trials : Trials
+        The trials, from `read_trials`.
+    scoring : Scoring, optional
+        The variant of D and the exclusions.
+
+    Returns
+    -------
+    Scores
+        The scores.
+    """
     scoring = scoring or Scoring()
     algorithm = scoring.algorithm or ("D1" if trials.corrected else "D4")
     table = trials.table
@@ -102,7 +137,7 @@ def score(trials: Trials, scoring: Scoring | None = None) -> Scores:
 
 
 def split_half(scores: pd.DataFrame) -> float:
-    """The reliability of D among these people. It takes at least three."""
+    """Correlate D from odd and even trials, with the Spearman-Brown correction. It needs three people."""
     r = scores["d_odd"].corr(scores["d_even"], min_periods=3)
     return float(2 * r / (1 + abs(r)))  # mirrored, or a negative r would run far below -1
 
@@ -125,7 +160,7 @@ def _d_by_pair(cells: _Cells, algorithm: Algorithm, deviation: Deviation) -> np.
 
 
 def _usual_pairs(counts: np.ndarray) -> int:
-    """How many blocks most people have of each pairing. In a tie, the fewer are someone's skipped blocks."""
+    """Count the blocks of each pairing that most people have. A tie goes to the larger count."""
     frequency = np.bincount((counts > 0).sum(axis=1).ravel(), minlength=2)[1:]
     return len(frequency) - int(np.argmax(frequency[::-1]))
 
@@ -159,3 +194,45 @@ def _too_fast_or_slow(everything: _Cells, timely: _Cells, rule: Exclusions) -> l
         ],
         "none": [],
     }[rule]
+
+
+def summarize_scores(scored: pd.DataFrame) -> dict[str, float]:
+    """Average the scores of a group of participants.
+
+    Parameters
+    ----------
+    scored : DataFrame
+        Rows of `Scores.table` that have a D.
+
+    Returns
+    -------
+    dict[str, float]
+        The mean and interval of each measure, under `SUMMARY_COLUMNS`. `effect_ms` is the incongruent time
+        minus the congruent one.
+    """
+    scored = scored.assign(effect_ms=scored["incongruent_ms"] - scored["congruent_ms"])
+    intervals = (np.clip(mean_interval(scored[m].dropna()), *_bounds(m)).tolist() for m in MEASURES)
+    values = [len(scored), *(value for interval in intervals for value in interval), split_half(scored)]
+    return dict(zip(SUMMARY_COLUMNS, values, strict=True))
+
+
+def _bounds(measure: str) -> tuple[float, float]:
+    return -np.inf if measure in ("d", "effect_ms") else 0, 1 if measure.endswith("errors") else np.inf
+
+
+def describe_scoring(trials: Trials, scores: Scores) -> list[str]:
+    """Say in a few sentences what was read, and what its scores mean."""
+    timing = "runs" if trials.corrected else "is not known to run"
+    scored = int((scores.table["excluded"] == "").sum())
+    return [
+        f"Read as {trials.software}: {len(scores.table):,} participants, {scored:,} with a score.",
+        f"The algorithm is {scores.algorithm}. An error's time {timing} to the corrected answer.",
+        f"A positive D means faster answers in [{trials.congruent}] than in [{trials.incongruent}].",
+        *(
+            f"The split-half reliability is {value:.2f}"
+            + (f" in the stimulus set of {name}." if name else ".")
+            for name, value in scores.reliability.items()
+            if not np.isnan(value)
+        ),
+        *trials.notes,
+    ]

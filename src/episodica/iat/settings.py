@@ -1,4 +1,4 @@
-"""Settings of episodica.iat."""
+"""The `iat` section of the config."""
 
 from typing import Annotated, Literal, Self
 
@@ -14,6 +14,8 @@ OneOrMore = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, 
 
 
 class Columns(Settings):
+    """The names of a trial table's columns, for those that are not recognised."""
+
     participant: str | None = None
     """Who took the trial. `filename` makes each file one person."""
     block: str | None = None
@@ -25,7 +27,7 @@ class Columns(Settings):
     correct: str | None = None
     """A column in which 1 or true is a right answer."""
     error: str | None = None
-    """Or one in which 1 or true is a wrong answer."""
+    """A column in which 1 or true is a wrong answer. Name this or `correct`."""
     stimulus: str | None = None
     """The word or picture shown."""
 
@@ -37,6 +39,8 @@ class Columns(Settings):
 
 
 class Reading(Settings):
+    """How to read an IAT export, where the file alone leaves it unclear."""
+
     columns: Columns = Columns()
     """The columns of a trial table, where they are not recognised."""
     congruent: OneOrMore = []
@@ -50,6 +54,8 @@ class Reading(Settings):
 
 
 class Scoring(Settings):
+    """How to compute D."""
+
     algorithm: Algorithm | None = None
     """D1 to D6. Unset, it is D1 where a time is known to run to the corrected answer, and else D4."""
     exclusions: Exclusions = "standard"
@@ -59,6 +65,8 @@ class Scoring(Settings):
 
 
 class IatSettings(Settings):
+    """A study's IAT data, and how they are read, scored and fitted."""
+
     trials: str | None = None
     """An IAT export, or a folder of them. Only the built-in study falls back on simulated trials."""
     means: OneOrMore = []

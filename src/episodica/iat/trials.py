@@ -8,21 +8,51 @@ import pandas as pd
 
 @dataclass(frozen=True)
 class Trials:
+    """The trials of an IAT's combined blocks, and the people who took them.
+
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each trial: `person` (a row of `people`), `incongruent`, `pair` (0 for the practice blocks
+        and 1 for the test blocks), `ms` and `error`.
+    people : DataFrame
+        A row for each participant: `participant`, `fault` (why their trials cannot be scored), `stimulus_set`
+        and `group`.
+    corrected : bool
+        Whether an error's time is known to run to the corrected answer.
+    software : str
+        The format that was recognised.
+    congruent, incongruent : str
+        The pairings' names in the export.
+    notes : tuple[str, ...]
+        What was passed over in reading.
+    """
+
     table: pd.DataFrame
-    """`person` (a row of `people`), `incongruent`, `pair` (0 practice, 1 test), `ms` and `error`."""
     people: pd.DataFrame
-    """Everyone: `participant`, `fault` (why their trials cannot be scored), `stimulus_set`, `group`."""
     corrected: bool = False
-    """Whether an error's time is known to run to the corrected answer."""
     software: str = "a trial table"
     congruent: str = "congruent"
     incongruent: str = "incongruent"
     notes: tuple[str, ...] = ()
-    """What was passed over in reading."""
 
     @classmethod
     def from_table(cls, table: pd.DataFrame, *, corrected: bool = False) -> "Trials":
-        """From columns `participant`, `incongruent`, `ms` and `error`, and `pair` if there are two pairs."""
+        """Make trials from a table of your own.
+
+        Parameters
+        ----------
+        table : DataFrame
+            A row for each trial, with `participant`, `incongruent`, `ms` and `error`, and `pair` if there are
+            practice and test blocks.
+        corrected : bool, default False
+            Whether an error's time runs to the corrected answer.
+
+        Returns
+        -------
+        Trials
+            The trials.
+        """
         person, names = table["participant"].factorize()
         trials = {
             "person": person,

@@ -1,4 +1,4 @@
-"""Episodic and semantic memory in role vectors, and the activation and latency that they predict."""
+"""Episodic and semantic memory made of role vectors, and the retrieval times that it predicts."""
 
 import lazy_loader
 

@@ -1,4 +1,4 @@
-"""A declarative memory in ACT-R's terms, whose activations come from word and episode vectors."""
+"""A declarative memory in ACT-R's sense, whose activations come from the vectors of words and episodes."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -20,17 +20,23 @@ from episodica.memory.activation import (
     retrieval_time,
 )
 from episodica.settings import Settings
+from episodica.vsa.common import unit_length
 
 FORMAT = artifacts.Format("declarative memory", 1)
 _LARGEST_COSINE = 0.999  # as in Holographic Declarative Memory: a chunk that equals its cue still takes time
 
 
 class Parameters(Settings):
+    """The ACT-R parameters of a declarative memory."""
+
     formula: Formula = "paper"
+    """The activation of a cosine: the role-former paper's, or the signed one."""
     episodic_weight: NonNegativeFloat = 1.0
+    """The weight of an activation's episodic part. Its semantic part has 1."""
     latency_factor: PositiveFloat = LATENCY_FACTOR
-    """F, in seconds."""
+    """F, in seconds: ACT-R's :lf."""
     latency_exponent: NonNegativeFloat = LATENCY_EXPONENT
+    """f: ACT-R's :le."""
     noise: NonNegativeFloat = 0.0
     """The scale s of the logistic noise in an activation."""
     threshold: float | None = None
@@ -38,18 +44,44 @@ class Parameters(Settings):
 
 
 class Retrieval(NamedTuple):
+    """The result of a retrieval.
+
+    Attributes
+    ----------
+    chunk : Any
+        The chunk, or None if the retrieval failed.
+    activation : float
+        Its activation, with noise.
+    latency : float
+        The time taken, in seconds.
+    """
+
     chunk: Any
-    """None if the retrieval failed."""
     activation: float
     latency: float
-    """In seconds."""
 
 
 class DeclarativeMemory:
-    """Activation is the semantic part plus `episodic_weight` times the episodic part, plus noise.
+    """A memory that retrieves the chunk nearest in meaning to a cue.
 
-    Each part is the activation of a cosine: between the words' own vectors, and between their vectors in an
-    episode. A word that the episode does not hold keeps its own. Letter case is ignored.
+    An activation is the semantic part, plus `episodic_weight` times the episodic part, plus noise. Each part
+    is `activation_of` a cosine: between the words' own vectors, and between their vectors in an episode.
+    Letter case is ignored.
+
+    Parameters
+    ----------
+    semantic : Mapping[str, array_like]
+        Each known word's own vector, (width,).
+    episodic : Mapping[str, array_like], optional
+        The vectors of some of those words in an episode. The other words keep their own.
+    targets : Sequence[str], optional
+        The IAT's two targets, the congruent one first.
+    encode : Callable[[list[str]], ndarray], optional
+        Gives the (words, width) vectors of words that the memory does not know.
+    seed : int, default 0
+        Seeds the noise.
+    **parameters
+        Any fields of `Parameters`.
     """
 
     def __init__(
@@ -78,22 +110,39 @@ class DeclarativeMemory:
 
     @classmethod
     def load(cls, run: str | Path, group: str | None = None, *, seed: int = 0, **parameters: Any) -> Self:
-        """A group's memory from a run's folder, with the F and f that were fitted to retrieval alone."""
+        """Load a group's memory from a finished run, with F and f as fitted to retrieval alone.
+
+        Parameters
+        ----------
+        run : str or Path
+            The run's folder.
+        group : str, optional
+            Whose memory. It may be left out if there is one group.
+        seed : int, default 0
+            Seeds the noise.
+        **parameters
+            Any fields of `Parameters`.
+
+        Returns
+        -------
+        DeclarativeMemory
+            The memory, with no chunk added yet.
+        """
         stored = artifacts.read(Path(run, "artifacts", f"declarative{artifacts.SUFFIX}"), FORMAT)
-        facts = stored.facts
-        groups = list(facts["parameters"])
+        metadata = stored.metadata
+        groups = list(metadata["parameters"])
         if group not in groups and (group or len(groups) > 1):
             raise InputError(f"Choose one of the groups of {run}: {', '.join(groups)}.")
         group = group or groups[0]
         return cls(
             *(
-                dict(zip(facts["words"], part, strict=True))
+                dict(zip(metadata["words"], part, strict=True))
                 for part in stored.array("vectors")[groups.index(group)]
             ),
-            targets=facts["targets"],
-            encode=partial(_encode_words, Path(run), facts["variant"], facts["level"]),
+            targets=metadata["targets"],
+            encode=partial(_encode_words, Path(run), metadata["variant"], metadata["level"]),
             seed=seed,
-            **facts["parameters"][group] | parameters,
+            **metadata["parameters"][group] | parameters,
         )
 
     @property
@@ -103,33 +152,90 @@ class DeclarativeMemory:
 
     @property
     def chunks(self) -> list[str]:
-        """What has been added, and so can be retrieved."""
+        """The chunks that have been added, and so can be retrieved."""
         return list(self._chunks.values())
 
     def knows(self, word: object) -> bool:
+        """Tell whether the memory has a vector for a word.
+
+        Parameters
+        ----------
+        word : object
+            Any value, such as that of a chunk's slot.
+
+        Returns
+        -------
+        bool
+            True if it is one of `words`, in any letter case.
+        """
         return isinstance(word, str) and word.casefold() in self._vectors
 
     def configure(self, **parameters: Any) -> None:
+        """Change some of the ACT-R parameters.
+
+        Parameters
+        ----------
+        **parameters
+            Any fields of `Parameters`.
+        """
         self.parameters = Parameters(**dict(self.parameters) | parameters)
 
     def add(self, chunk: str, words: Sequence[str] = ()) -> None:
-        """Store a chunk, which means its `words` together, or else its name. New words are encoded."""
+        """Add a chunk that can be retrieved. Words that the memory does not know are encoded.
+
+        Parameters
+        ----------
+        chunk : str
+            Its name.
+        words : Sequence[str], optional
+            The words that it means together. By default it means its name.
+        """
         self._vectors[chunk.casefold()] = self._meaning(words or chunk)
         self._chunks.setdefault(chunk.casefold(), chunk)
         self._stacked = None
 
     def activation(self, pair: tuple[str, str], *others: tuple[str, str]) -> float:
-        """Without noise, for pairs of a cue's word and a chunk's. C is the mean of the pairs' cosines."""
+        """Compute a chunk's activation without noise. C is the mean of the pairs' cosines.
+
+        Parameters
+        ----------
+        pair : tuple[str, str]
+            A word of the cue, and the chunk's word that it is matched with.
+        *others : tuple[str, str]
+            More such pairs.
+
+        Returns
+        -------
+        float
+            The activation.
+        """
         cosines = [(self._meaning(cue) * self._meaning(word)).sum(axis=1) for cue, word in (pair, *others)]
         return float(self._activations(np.mean(cosines, axis=0)))
 
     def activation_table(self) -> np.ndarray:
-        """(words, words): each of `words` as the cue for each, without noise."""
+        """Compute the activation of every known word for every other as a cue.
+
+        Returns
+        -------
+        ndarray, shape (words, words)
+            The activations without noise, in the order of `words`.
+        """
         stacked = self._stack(self.words)
         return self._activations(stacked @ stacked.swapaxes(1, 2))
 
     def retrieve(self, cue: str | Sequence[str]) -> Retrieval:
-        """The most active chunk for a cue of one word or several."""
+        """Retrieve the most active chunk.
+
+        Parameters
+        ----------
+        cue : str | Sequence[str]
+            One word, or several that count equally.
+
+        Returns
+        -------
+        Retrieval
+            The chunk, its activation and the time taken.
+        """
         meaning = self._meaning(cue)
         if not self._chunks:
             return self.choose([], [])
@@ -138,7 +244,20 @@ class DeclarativeMemory:
         return self.choose(self.chunks, self._activations((self._stacked @ meaning[..., None])[..., 0]))
 
     def choose(self, chunks: Sequence[Any], activations: ArrayLike) -> Retrieval:
-        """Add noise, and take the most active chunk. A failure takes as long as a chunk at the threshold."""
+        """Add noise to some activations, and take the highest if it reaches the threshold.
+
+        Parameters
+        ----------
+        chunks : Sequence[Any]
+            The candidates.
+        activations : array_like, shape (chunks,)
+            Their activations without noise.
+
+        Returns
+        -------
+        Retrieval
+            The winner. A failure takes as long as a chunk at the threshold would.
+        """
         p = self.parameters
         noisy = np.add(activations, self.rng.logistic(0, p.noise, len(chunks)))
         best = int(np.argmax(noisy)) if len(chunks) else None
@@ -155,10 +274,10 @@ class DeclarativeMemory:
         return parts[0] + self.parameters.episodic_weight * parts[1]
 
     def _stack(self, keys: Iterable[str]) -> np.ndarray:
-        return _unit(np.stack([self._vectors[key] for key in keys], axis=1))
+        return unit_length(np.stack([self._vectors[key] for key in keys], axis=1))
 
     def _meaning(self, words: str | Sequence[str]) -> np.ndarray:
-        """(2, width): the semantic and the episodic unit vector of some words, which count equally."""
+        """Return the semantic and the episodic unit vector of some words together: (2, width)."""
         words = [words] if isinstance(words, str) else list(words)
         if not words:
             raise InputError("A cue needs at least one word.")
@@ -167,27 +286,38 @@ class DeclarativeMemory:
                 raise InputError(f"This memory has no vector for {new[0]!r}, and no encoder to make one.")
             for word, vector in zip(new, self._encode(new), strict=True):
                 self._vectors[word.casefold()] = np.array([vector, vector], float)
-        return _unit(self._stack(word.casefold() for word in words).sum(axis=1))
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.where(lengths > 0, lengths, 1)
+        return unit_length(self._stack(word.casefold() for word in words).sum(axis=1))
 
 
 def save_memories(
     path: Path, memories: Mapping[str, DeclarativeMemory], variant: str, level: int, tables: Mapping[str, Any]
 ) -> None:
-    """Store the groups' memories, which know the same words, where `DeclarativeMemory.load` finds them."""
+    """Write the groups' memories as the artifact that `DeclarativeMemory.load` reads.
+
+    Parameters
+    ----------
+    path : Path
+        Where to write it.
+    memories : Mapping[str, DeclarativeMemory]
+        Each group's memory. All know the same words.
+    variant, level : str
+        The role-former and the level in which new words are to be encoded.
+    tables : Mapping[str, Any]
+        Tables to store with them.
+    """
     first = next(iter(memories.values()))
     vectors = np.array([list(memory._vectors.values()) for memory in memories.values()]).swapaxes(1, 2)
     parameters = {group: memory.parameters.model_dump() for group, memory in memories.items()}
-    facts = {"words": first.words, "targets": first.targets, "variant": variant, "level": level}
+    metadata = {"words": first.words, "targets": first.targets, "variant": variant, "level": level}
     artifacts.write(
-        path, FORMAT, arrays={"vectors": vectors}, tables=tables, facts={**facts, "parameters": parameters}
+        path,
+        FORMAT,
+        arrays={"vectors": vectors},
+        tables=tables,
+        metadata={**metadata, "parameters": parameters},
     )
 
 
 def _encode_words(run: Path, variant: str, level: int, words: list[str]) -> np.ndarray:
-    # By name, since it loads torch, and no stage comes here: it belongs in no cache key.
-    return import_module("episodica.memory.words").encode_words(run, words, variant, level)
+    # No stage encodes new words. Importing by name keeps torch and the encoder out of the stages' cache keys.
+    return import_module("episodica.memory.building").encode_words(run, words, variant, level)

@@ -1,9 +1,9 @@
-"""What a study compares: two targets, two attributes, and the groups whose memories judge them."""
+"""A study's design: the IAT's two targets and two attributes, and the groups of narrators."""
 
 import string
 import unicodedata
 from collections.abc import Iterable
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
@@ -12,8 +12,8 @@ from episodica.settings import Settings
 ATTRIBUTE_NAMES = ("pleasant", "unpleasant")
 
 
-def fold(word: str) -> str:
-    """The form in which words are matched."""
+def fold_case(word: str) -> str:
+    """Return the form in which words are matched, whatever their letter case."""
     return unicodedata.normalize("NFC", word).casefold()
 
 
@@ -29,18 +29,22 @@ Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), Af
 def _require_disjoint(kind: str, *lists: Iterable[str]) -> None:
     seen: set[str] = set()
     for words in lists:
-        folded = set(map(fold, words))
-        if shared := seen & folded:
+        folded_words = set(map(fold_case, words))
+        if shared := seen & folded_words:
             raise ValueError(f"{min(shared)!r} is in more than one list of {kind} words")
-        seen |= folded
+        seen |= folded_words
 
 
 class Target(Settings):
+    """One of the IAT's two target categories, and the words that name it in the transcripts."""
+
     name: str
     words: list[Word] = Field(min_length=1)
 
 
 class Group(Settings):
+    """A group of narrators, with its own target and the IAT participants whom it stands for."""
+
     name: str
     """The narrators' group, as the sheet has it."""
     target: str
@@ -50,6 +54,8 @@ class Group(Settings):
 
 
 class Design(Settings):
+    """What a study compares. This is the `design` section of the config."""
+
     targets: list[Target] = Field(
         default=[
             Target(name="coast", words=["coast", "harbour"]),
@@ -92,23 +98,70 @@ class Design(Settings):
 
     @property
     def words(self) -> list[str]:
-        """The words of the targets and attributes, and the attributes' names."""
+        """The words of the targets and the attributes, and the attributes' names."""
         targets = [word for target in self.targets for word in target.words]
         return [*targets, *self.pleasant, *self.unpleasant, *ATTRIBUTE_NAMES]
 
     @property
     def self_forms(self) -> list[str]:
-        """The distinct self words, as they are matched."""
-        return list(dict.fromkeys(map(fold, self.self_words)))
+        """The distinct self words, in the form in which they are matched."""
+        return list(dict.fromkeys(map(fold_case, self.self_words)))
 
     def without_participants(self) -> Self:
-        """All that episodes depend on, so that a change to the IAT's groups computes none again."""
+        """Blank out the IAT participants, so that changing them recomputes no episode.
+
+        Returns
+        -------
+        Design
+            A copy of the design.
+        """
         groups = [group.model_copy(update={"participants": ""}) for group in self.groups]
         return self.model_copy(update={"groups": groups})
 
     def place(self, target: str) -> int:
-        """A target's row wherever the two are stacked."""
+        """Find a target's position in the design.
+
+        Parameters
+        ----------
+        target : str
+            Its name.
+
+        Returns
+        -------
+        int
+            0 or 1: its row in any array that holds both targets.
+        """
         return [known.name for known in self.targets].index(target)
 
     def own_target(self, group: str) -> str:
+        """Find the target that a group's self words stand for.
+
+        Parameters
+        ----------
+        group : str
+            The group's name.
+
+        Returns
+        -------
+        str
+            The target's name.
+        """
         return {known.name: known.target for known in self.groups}[group]
+
+
+class Narrator(NamedTuple):
+    """A person whose speech makes an episode.
+
+    Attributes
+    ----------
+    narrator : str
+        The name or pseudonym.
+    group : str
+        One of the design's groups.
+    pair : str
+        A name shared by narrators who are compared with each other, or "".
+    """
+
+    narrator: str
+    group: str
+    pair: str = ""

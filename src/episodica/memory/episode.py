@@ -1,4 +1,4 @@
-"""An episode: all that a narrator or a group said, summed, with its self words tagged."""
+"""An episode: all that a narrator or a group said, summed, with its self words tagged as its target."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Literal, Self
 import numpy as np
 
 from episodica.errors import InputError
-from episodica.memory.design import Design, fold
+from episodica.memory.design import Design, fold_case
 from episodica.memory.multi import Symbols
 
 Readout = Literal["exact", "holographic"]
@@ -17,37 +17,75 @@ _TAGS = ("<first target>", "<second target>")
 
 @dataclass(frozen=True, eq=False)
 class WordSums:
-    """Distinct words, each with its number of uses and the sum of their vectors."""
+    """The distinct words of a text, each with the sum of its vectors over all its uses.
+
+    Attributes
+    ----------
+    words : Sequence[str]
+        The words, case-folded.
+    counts : ndarray, shape (words,)
+        How often each is used.
+    levels : Sequence[ndarray]
+        A (words, width) array for each level, from level 0.
+    """
 
     words: Sequence[str]
     counts: np.ndarray
     levels: Sequence[np.ndarray]
-    """(words, width) at each level, from level 0."""
 
     def among(self, words: Iterable[str]) -> np.ndarray:
-        """(words,): true for those given, in any letter case."""
-        wanted = set(map(fold, words))
+        """Return which of the distinct words are among those given, in any letter case: (words,)."""
+        wanted = set(map(fold_case, words))
         return np.array([word in wanted for word in self.words], bool)
 
 
 @dataclass(frozen=True, eq=False)
 class Episode:
-    """Episodes with the same own target add and subtract."""
+    """All that one narrator or one group said. Episodes with the same own target add and subtract.
+
+    Attributes
+    ----------
+    own : int
+        The position, in the design, of the target that the self words stand for.
+    words : int
+        The number of words stored, punctuation included.
+    uses : ndarray, shape (2 + self words,)
+        How often each target's words, and then each self word, are used.
+    sums : Sequence[ndarray]
+        For each level from 0, the vectors summed over those uses: (2 + self words, width).
+    multi : ndarray, shape (draws, D)
+        The Multi vector under each draw of the symbols.
+    symbols : Symbols
+        The symbols that Multi was made with.
+    """
 
     own: int
-    """The place of the target that the self words stand for."""
     words: int
-    """The words stored, punctuation included."""
     uses: np.ndarray
-    """(2 + self words,): of each target's words, and of each self word."""
     sums: Sequence[np.ndarray]
-    """(2 + self words, width) at each level from 0: the sum over those uses."""
     multi: np.ndarray
-    """(draws, D): the Multi vector under each draw of the symbols."""
     symbols: Symbols
 
     @classmethod
     def of(cls, said: WordSums, design: Design, group: str, symbols: Symbols) -> Self:
+        """Make the episode of some speech.
+
+        Parameters
+        ----------
+        said : WordSums
+            The speech's words and their summed vectors.
+        design : Design
+            The study's targets, attributes and groups.
+        group : str
+            The speaker's group, which decides the own target.
+        symbols : Symbols
+            The symbols to make Multi with.
+
+        Returns
+        -------
+        Episode
+            The episode.
+        """
         lists = [*(target.words for target in design.targets), *([form] for form in design.self_forms)]
         masks = [said.among(words) for words in lists]
         sums = [np.stack([level[mask].sum(axis=0) for mask in masks]) for level in said.levels]
@@ -65,18 +103,54 @@ class Episode:
 
     @property
     def self_uses(self) -> int:
+        """How often the self words are used."""
         return int(self.uses[SELF:].sum())
 
     def target_uses(self, *, tagged: bool = True) -> np.ndarray:
-        """(2,): how many words stand for each target."""
+        """Count the words that stand for each target.
+
+        Parameters
+        ----------
+        tagged : bool, default True
+            Whether the self words count towards the episode's own target.
+
+        Returns
+        -------
+        ndarray, shape (2,)
+            The counts, in the design's order.
+        """
         return _tag(self.uses, self.own) if tagged else self.uses[:SELF]
 
     def exact(self, level: int, *, tagged: bool = True) -> np.ndarray:
-        """(2, width): the sum over each target's words, and over the self words if they are tagged."""
+        """Read out each target's vector exactly, as the sum over its words' uses.
+
+        Parameters
+        ----------
+        level : int
+            0 for the raw encodings, or a level of the role-former from 1.
+        tagged : bool, default True
+            Whether the self words count towards the episode's own target.
+
+        Returns
+        -------
+        ndarray, shape (2, width)
+            The sums.
+        """
         return _tag(self.sums[level], self.own) if tagged else self.sums[level][:SELF]
 
     def holographic(self, level: int) -> np.ndarray:
-        """(draws, 2, D): those sums as unbinding finds them."""
+        """Read out each target's vector by unbinding it from Multi, as the role-former paper does.
+
+        Parameters
+        ----------
+        level : int
+            A level from 1.
+
+        Returns
+        -------
+        ndarray, shape (draws, 2, D)
+            Noisy estimates of what `exact` gives.
+        """
         if not 0 < level < len(self.sums):
             raise InputError(f"Multi holds levels 1 to {len(self.sums) - 1}, not {level}.")
         return np.stack([self.symbols.recall(self.multi, tag, level) for tag in _TAGS], axis=1)
@@ -95,7 +169,7 @@ class Episode:
 
 
 def _tag(rows: np.ndarray, own: int) -> np.ndarray:
-    """(2 + self words, ...) -> (2, ...): the self counts towards its own target."""
+    """Add the self words' rows to the own target's: (2 + self words, ...) becomes (2, ...)."""
     targets = rows[:SELF].copy()
     targets[own] += rows[SELF:].sum(axis=0)
     return targets

@@ -1,4 +1,4 @@
-"""Claims, and the general rules that turn a measurement into a verdict."""
+"""The papers' claims, and the general rules that turn a measurement into a verdict."""
 
 import importlib
 import math
@@ -9,14 +9,16 @@ from typing import Any, Literal
 import pandas as pd
 import yaml
 
-from episodica.paths import bundled
-from episodica.report.evidence import Tables
-from episodica.report.parts import has_claims
+from episodica.report.parts import EXPERIMENTS, part_modules
+from episodica.report.published import published_values
+from episodica.report.tables import Tables
 from episodica.settings import Settings
 from episodica.stats import Interval
 
 
 class Verdict(StrEnum):
+    """What a run says of a claim. docs/methods/README.md defines each verdict."""
+
     REPRODUCED = "reproduced"
     NOT_REPRODUCED = "not reproduced"
     INCONCLUSIVE = "inconclusive"
@@ -24,19 +26,19 @@ class Verdict(StrEnum):
 
 
 class Claim(Settings):
-    """An entry of data/published/claims/PART.yaml."""
+    """One claim of a paper and how to test it: an entry of a part's claims.yaml."""
 
     id: str
     paper: Literal["resonator", "roleformer"]
     claim: str
     published: float | None = None
-    """The paper's number, where it gives one."""
+    """The paper's number, where it gives one. It comes from data/published/values.yaml."""
     measure: str
     """What the measured number is, in two to five words."""
     rule: str
     """What is measured and when it counts as reproduced, in words."""
     test: str
-    """The function in episodica.report.claims.PART that applies the rule."""
+    """The function in the part's claims.py that applies the rule."""
     arguments: dict[str, Any] = {}
     """The rule's tolerances and selections."""
     evidence: list[str]
@@ -44,7 +46,17 @@ class Claim(Settings):
 
 
 @dataclass(frozen=True)
-class Finding:
+class Judgement:
+    """A verdict on a claim, with the measurement behind it.
+
+    Attributes
+    ----------
+    measured, low, high : float
+        The measured value and its 95% interval, where there are any.
+    note : str
+        What the reader should know about the measurement.
+    """
+
     verdict: Verdict
     measured: float = math.nan
     low: float = math.nan
@@ -52,40 +64,89 @@ class Finding:
     note: str = ""
 
 
-def within(measured: Interval, published: float, tolerance: float, note: str = "") -> Finding:
-    """A value is reproduced when it lies within the tolerance of the paper's."""
+def within(measured: Interval, published: float, tolerance: float, note: str = "") -> Judgement:
+    """Judge a value, which is reproduced if it lies within a tolerance of the paper's.
+
+    Parameters
+    ----------
+    measured : Interval
+        Our value.
+    published : float
+        The paper's value.
+    tolerance : float
+        The largest difference that counts as the same.
+    note : str, optional
+        What the reader should know about the measurement.
+
+    Returns
+    -------
+    Judgement
+        `reproduced` or `not reproduced`.
+    """
     holds = abs(measured.estimate - published) <= tolerance
-    return Finding(Verdict.REPRODUCED if holds else Verdict.NOT_REPRODUCED, *measured, note)
+    return Judgement(Verdict.REPRODUCED if holds else Verdict.NOT_REPRODUCED, *measured, note)
 
 
-def above_zero(difference: Interval, note: str = "", *, powered: bool = False) -> Finding:
-    """A difference that the paper says is positive. An interval over zero refutes it only given the power."""
+def above_zero(difference: Interval, note: str = "", *, powered: bool = False) -> Judgement:
+    """Judge a difference that the paper says is positive.
+
+    Parameters
+    ----------
+    difference : Interval
+        Our difference, with its interval.
+    note : str, optional
+        What the reader should know about the measurement.
+    powered : bool, default False
+        Whether the test had the power to find it. Only then does an interval around zero refute it.
+
+    Returns
+    -------
+    Judgement
+        `reproduced`, `not reproduced` or `inconclusive`.
+    """
     if difference.low > 0:
-        return Finding(Verdict.REPRODUCED, *difference, note)
+        return Judgement(Verdict.REPRODUCED, *difference, note)
     refuted = difference.high <= 0 or (powered and not math.isnan(difference.low))
-    return Finding(Verdict.NOT_REPRODUCED if refuted else Verdict.INCONCLUSIVE, *difference, note)
+    return Judgement(Verdict.NOT_REPRODUCED if refuted else Verdict.INCONCLUSIVE, *difference, note)
 
 
-def not_tested(reason: str) -> Finding:
-    return Finding(Verdict.NOT_TESTED, note=reason)
+def not_tested(reason: str) -> Judgement:
+    """Give the verdict `not tested`, with a reason that says what would test the claim."""
+    return Judgement(Verdict.NOT_TESTED, note=reason)
 
 
 def load_claims(part: str) -> list[Claim]:
-    return [
-        Claim(**entry) for entry in yaml.safe_load(bundled(f"data/published/claims/{part}.yaml").read_bytes())
-    ]
+    """Read a part's claims.yaml, and give each claim its published value."""
+    entries = yaml.safe_load((EXPERIMENTS / part / "claims.yaml").read_bytes())
+    return [Claim(**entry, published=published_values().get(entry["id"])) for entry in entries]
 
 
 def judge(part: str, tables: Tables) -> pd.DataFrame:
-    """A row for each of the part's claims. Its test is called as `test(claim, tables, **arguments)`."""
-    tests = importlib.import_module(f"episodica.report.claims.{part}")
+    """Judge a part's claims, by calling each one's test as `test(claim, tables, **arguments)`.
+
+    Parameters
+    ----------
+    part : str
+        The part's name.
+    tables : Tables
+        The run's tables, by name.
+
+    Returns
+    -------
+    DataFrame
+        A row of claims.csv for each claim.
+    """
+    tests = importlib.import_module(part_modules("claims")[part])
     rows = []
     for claim in load_claims(part):
-        finding = getattr(tests, claim.test)(claim, tables, **claim.arguments)
-        rows.append({**dict(claim), **asdict(finding), "evidence": " ".join(claim.evidence), "part": part})
+        judgement = getattr(tests, claim.test)(claim, tables, **claim.arguments)
+        rows.append({**dict(claim), **asdict(judgement), "evidence": " ".join(claim.evidence), "part": part})
     columns = "id paper claim published measured low high verdict evidence measure rule note part"
     return pd.DataFrame(rows)[columns.split()]
 
 
 def judge_all(parts: list[str], tables: Tables) -> pd.DataFrame:
-    return pd.concat([judge(part, tables) for part in filter(has_claims, parts)], ignore_index=True)
+    """Judge the claims of all of these parts that have any, and return the rows of claims.csv."""
+    return pd.concat(
+        [judge(part, tables) for part in parts if part in part_modules("claims")], ignore_index=True
+    )

@@ -1,4 +1,8 @@
-"""Takes bound vectors apart: `factorize`, and the resonator networks of the paper."""
+"""Taking bound vectors apart: `factorize`, and the resonator networks of the resonator paper.
+
+F is the number of factors, n the size of a codebook, D the dimension, and M the number of combinations of one
+row from each codebook.
+"""
 
 import lazy_loader
 

@@ -1,5 +1,5 @@
-from .decoder.factorization import Factorization as Factorization
-from .decoder.factorization import factorize as factorize
+from .decoder.api import Factorization as Factorization
+from .decoder.api import factorize as factorize
 from .hopfield import classical_hopfield as classical_hopfield
 from .hopfield import modern_hopfield as modern_hopfield
 from .network import Resonance as Resonance

@@ -1,99 +1,128 @@
-"""The steps of a resonator on its estimates, which are held as floats or, where they are signs, as bits."""
+"""The tuned kernels of a resonator's steps, on estimates held as floats or, if they are signs, as bits.
+
+tests/resonator/reference_rules.py has the plain equations, and a test holds these kernels to them.
+"""
 
 import numpy as np
 
-from episodica.resonator.problems import are_signs
+from episodica.resonator.inputs import are_signs
 from episodica.resonator.rules import Original, Rule
 
 TOLERANCE = 1e-3
 """A trial has converged when no component of an estimate moves this far."""
 
-_GLIMPSE = 16  # components that show nearly every unconverged trial for what it is
+_FIRST_COMPONENTS = 16  # comparing this many components rules out nearly every unconverged trial
 _CACHED_WORDS = 1 << 16
-_LARGEST_COMPONENT = 16  # past it, a bundle has so many planes that floats are faster
-
-# glibc returns freed memory to the system unless it has seen a larger block freed. Without this one,
-# each iteration faults its arrays' pages in again, and takes twice as long.
-np.empty(30 << 20, np.uint8)
+_LARGEST_COMPONENT = 16  # above it, a bundle needs so many bit planes that floats are faster
 
 
-class Floats:
-    """Serves any rule. A complex vector is viewed as 2 D reals, whose dot product is Re[x' y]."""
+class FloatArithmetic:
+    """A resonator's steps in single precision, for any rule.
+
+    A complex vector is viewed as 2 D real numbers, whose dot product is Re[x' y].
+
+    Parameters
+    ----------
+    codebooks : list[ndarray]
+        One (n, D) array for each factor, in float32 or complex64.
+    rule : Rule
+        The update rule.
+    """
 
     def __init__(self, codebooks: list[np.ndarray], rule: Rule) -> None:
         self.rule = rule
         self.dtype, self.dimension = codebooks[0].dtype, codebooks[0].shape[1]
-        self.books = [book.view(np.float32) for book in codebooks]
-        self.starts = [self.hold(rule.start(book.mean(axis=0, keepdims=True))) for book in codebooks]
+        self.codebooks_as_real = [book.view(np.float32) for book in codebooks]
+        self.starts = [self.pack(rule.start(book.mean(axis=0, keepdims=True))) for book in codebooks]
 
-    def hold(self, estimates: np.ndarray) -> np.ndarray:
+    def pack(self, estimates: np.ndarray) -> np.ndarray:
+        """Put estimates, (batch, D), in the form in which this arithmetic holds them."""
         return np.ascontiguousarray(estimates, self.dtype)
 
     def inverse(self, estimates: np.ndarray) -> np.ndarray:
-        return self.hold(self.rule.inverse(estimates))
+        """Return what unbinds each of the packed estimates."""
+        return self.pack(self.rule.inverse(estimates))
 
     def bind(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Bind two packed arrays."""
         return x * y
 
-    def split(self, vectors: np.ndarray) -> np.ndarray:
-        """The vectors to factorize, in a form that binds with estimates."""
+    def pack_vectors(self, vectors: np.ndarray) -> np.ndarray:
+        """Put the vectors to factorize in a form that binds with packed estimates."""
         return vectors
 
     def dots(self, factor: int, queries: np.ndarray) -> np.ndarray:
+        """Return each packed query's dot product with each of a factor's codewords: (batch, n)."""
         # BLAS is twice as fast in this order when the codebook is small.
-        return (self.books[factor] @ queries.view(np.float32).T).T
+        return (self.codebooks_as_real[factor] @ queries.view(np.float32).T).T
 
     def superpose(self, factor: int, dots: np.ndarray) -> np.ndarray:
+        """Sum a factor's codewords under the weights that the rule gives them: (batch, D)."""
         weights = np.asarray(self.rule.weigh(dots, self.dimension), np.float32)
-        width = self.books[factor].shape[1]
+        width = self.codebooks_as_real[factor].shape[1]
         # Rows that lie a multiple of 4 KiB apart evict each other from the cache, and take 4 times as long.
         padded = np.empty((len(dots), width if width % 1024 else width + 16), np.float32)
-        return np.matmul(weights, self.books[factor], out=padded[:, :width]).view(self.dtype)
+        return np.matmul(weights, self.codebooks_as_real[factor], out=padded[:, :width]).view(self.dtype)
 
     def estimate(self, factor: int, dots: np.ndarray) -> np.ndarray:
-        return self.hold(self.rule.activate(self.superpose(factor, dots)))
+        """Return a factor's next packed estimates, from the queries' dot products."""
+        return self.pack(self.rule.activate(self.superpose(factor, dots)))
 
-    def settled(self, old: list[np.ndarray], new: list[np.ndarray]) -> np.ndarray:
-        """The rows in which no estimate has moved."""
+    def converged_rows(self, old: list[np.ndarray], new: list[np.ndarray]) -> np.ndarray:
+        """Return the trials in which no factor's estimate has moved."""
         rows = np.arange(len(new[0]))
-        for part in (slice(_GLIMPSE), slice(None)):
+        for part in (slice(_FIRST_COMPONENTS), slice(None)):
             for before, after in zip(old, new, strict=True):
                 if rows.size:
                     rows = rows[np.abs(after[rows, part] - before[rows, part]).max(axis=1) < TOLERANCE]
         return rows
 
 
-class Bits(Floats):
-    """Serves the original rule on bipolar codebooks and small whole numbers.
+class BitArithmetic(FloatArithmetic):
+    """The original rule's steps on packed bits, for bipolar codebooks and vectors of small integers.
 
-    A set bit is -1, so binding is XOR. A bundle is a weighted sum of a few planes of signs, and an estimate
-    is one plane: (batch, planes, words).
+    A set bit stands for -1, so binding is XOR. Packed arrays have the shape (batch, planes, 64-bit words). An
+    estimate is one plane of signs, and a bundle is a weighted sum of a few planes.
+
+    Parameters
+    ----------
+    codebooks : list[ndarray]
+        One (n, D) array of signs for each factor.
+    rule : Rule
+        The original rule.
+    scales : ndarray, shape (planes,)
+        The weight of each plane of a bundle.
     """
 
     def __init__(self, codebooks: list[np.ndarray], rule: Rule, scales: np.ndarray) -> None:
         super().__init__(codebooks, rule)
         self.scales = scales
-        self.words = [self.hold(book)[:, 0].T.copy() for book in codebooks]
+        self.words = [self.pack(book)[:, 0].T.copy() for book in codebooks]
 
-    def hold(self, estimates: np.ndarray) -> np.ndarray:
+    def pack(self, estimates: np.ndarray) -> np.ndarray:
+        """Pack the signs of estimates, (batch, D), into one plane."""
         packed = np.zeros((len(estimates), 1, -(-self.dimension // 64) * 8), np.uint8)
         packed[:, 0, : -(-self.dimension // 8)] = np.packbits(estimates < 0, axis=1, bitorder="little")
         return packed.view(np.uint64)
 
     def inverse(self, estimates: np.ndarray) -> np.ndarray:
+        """Return the estimates, since a vector of signs is its own inverse."""
         return estimates
 
     def bind(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Bind two packed arrays by XOR."""
         return np.bitwise_xor(x, y, order="F")  # with the batch innermost, as `dots` wants it
 
-    def split(self, vectors: np.ndarray) -> np.ndarray:
+    def pack_vectors(self, vectors: np.ndarray) -> np.ndarray:
+        """Split vectors of small integers into the planes of signs that add up to them."""
         rest, planes = vectors.astype(np.int8), []
         for scale in self.scales.astype(np.int8):
-            planes.append(self.hold(rest))
+            planes.append(self.pack(rest))
             rest -= scale * (rest >> 7 | 1)  # its sign, with +1 for zero
         return np.concatenate(planes, axis=1)
 
     def dots(self, factor: int, queries: np.ndarray) -> np.ndarray:
+        """Return the dot products with a factor's codewords, from Hamming distances: (batch, n)."""
         batch, planes, words = queries.shape
         dots = self.dimension - 2 * _distances(
             self.words[factor], np.ascontiguousarray(queries.T).reshape(words, -1)
@@ -101,21 +130,24 @@ class Bits(Floats):
         return (dots if planes == 1 else self.scales @ dots.reshape(-1, planes, batch)).T
 
     def estimate(self, factor: int, dots: np.ndarray) -> np.ndarray:
-        return self.hold(self.superpose(factor, dots))
+        """Return a factor's next packed estimates: the signs of the weighted sum."""
+        return self.pack(self.superpose(factor, dots))
 
-    def settled(self, old: list[np.ndarray], new: list[np.ndarray]) -> np.ndarray:
+    def converged_rows(self, old: list[np.ndarray], new: list[np.ndarray]) -> np.ndarray:
+        """Return the trials in which no bit has changed."""
         return np.flatnonzero((np.concatenate(old, axis=1) == np.concatenate(new, axis=1)).all(axis=(1, 2)))
 
 
-def arithmetic_for(vectors: np.ndarray, codebooks: list[np.ndarray], rule: Rule) -> Floats:
-    # Not isinstance: a subclass may change a step that Bits has built in.
+def arithmetic_for(vectors: np.ndarray, codebooks: list[np.ndarray], rule: Rule) -> FloatArithmetic:
+    """Choose packed bits where the rule and the input allow them, and floats otherwise."""
+    # This is not isinstance, since a subclass may change a step that BitArithmetic has built in.
     if type(rule) is Original and all(map(are_signs, codebooks)) and (scales := _scales(vectors)) is not None:
-        return Bits(codebooks, rule, scales)
-    return Floats(codebooks, rule)
+        return BitArithmetic(codebooks, rule, scales)
+    return FloatArithmetic(codebooks, rule)
 
 
 def _scales(vectors: np.ndarray) -> np.ndarray | None:
-    """The weights of planes of signs that add up to the vectors, if a few can."""
+    """Return the weights of the planes of signs that add up to the vectors, or None if a few cannot."""
     largest = max(vectors.max(initial=1), -vectors.min(initial=1))
     if largest > _LARGEST_COMPONENT or not np.array_equal(whole := vectors.astype(np.int8), vectors):
         return None
@@ -128,7 +160,7 @@ def _scales(vectors: np.ndarray) -> np.ndarray | None:
 
 
 def _distances(entries: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    """Hamming distances: (words, n), (words, batch) -> (n, batch), a cache's worth of words at a time."""
+    """Return the Hamming distances, (n, batch), between (words, n) and (words, batch) arrays of bits."""
     if entries.shape[1] > queries.shape[1]:  # the longer axis is the faster one to have innermost
         return _distances(queries, entries).T
     total = np.zeros((entries.shape[1], queries.shape[1]), np.float32)

@@ -1,28 +1,62 @@
-"""The two Hopfield networks that the resonator rules come from."""
+"""The two Hopfield networks from which the resonator paper derives its rules."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from episodica.resonator.arithmetic import TOLERANCE
-from episodica.resonator.problems import checked, require_cap
+from episodica.resonator.inputs import checked_arrays
 from episodica.resonator.rules import Attention, Original, Rule
+from episodica.vsa.checks import numbers, require_whole
 
 
 def classical_hopfield(queries: ArrayLike, patterns: ArrayLike, *, max_iterations: int = 100) -> np.ndarray:
-    """Eq. 6: the state that each query, (D,) or (batch, D), settles in. The patterns are signs, (n, D)."""
+    """Recall stored patterns with a classical Hopfield network: Eq. 6 of the resonator paper.
+
+    Parameters
+    ----------
+    queries : array_like
+        The starting states, (D,) or (batch, D).
+    patterns : array_like, shape (n, D)
+        The stored patterns, as signs.
+    max_iterations : int, default 100
+        The cap on iterations.
+
+    Returns
+    -------
+    ndarray
+        The state that each query settles in, in the shape of `queries`.
+    """
     return _recall(queries, patterns, Original(), max_iterations)
 
 
 def modern_hopfield(
     queries: ArrayLike, patterns: ArrayLike, *, beta: float = 1.0, max_iterations: int = 100
 ) -> np.ndarray:
-    """Eq. 7, for any real patterns. Unlike Eq. 8, it does not divide beta by the dimension."""
+    """Recall stored patterns with a modern Hopfield network: Eq. 7 of the resonator paper.
+
+    Parameters
+    ----------
+    queries : array_like
+        The starting states, (D,) or (batch, D).
+    patterns : array_like, shape (n, D)
+        The stored patterns, which may be any real vectors.
+    beta : float, default 1.0
+        The inverse temperature. Unlike in Eq. 8, it is not divided by the dimension.
+    max_iterations : int, default 100
+        The cap on iterations.
+
+    Returns
+    -------
+    ndarray
+        The state that each query settles in, in the shape of `queries`.
+    """
     return _recall(queries, patterns, Attention(beta), max_iterations)
 
 
 def _recall(queries: ArrayLike, patterns: ArrayLike, rule: Rule, max_iterations: int) -> np.ndarray:
-    require_cap(max_iterations)
-    start, (stored,) = checked(queries, [patterns], real=True)
+    require_whole(1, max_iterations=max_iterations)
+    start, (stored,) = checked_arrays(queries, [patterns])
+    start, stored = numbers(start, real=True), numbers(stored, real=True)
     states = np.atleast_2d(start).astype(np.result_type(start, stored))
     moving = np.arange(len(states))
     for _ in range(max_iterations):

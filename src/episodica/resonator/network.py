@@ -1,4 +1,4 @@
-"""Runs a resonator network under any rule, until each trial converges or reaches the cap."""
+"""The loop of a resonator network, which runs any rule until each trial converges or reaches the cap."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,29 +9,39 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from episodica.errors import DivergenceError, InputError
-from episodica.resonator.arithmetic import Floats, arithmetic_for
-from episodica.resonator.problems import Algebra, elementwise, require_cap
+from episodica.resonator.arithmetic import FloatArithmetic, arithmetic_for
+from episodica.resonator.inputs import Algebra, Problem, read_problem
 from episodica.resonator.rules import Rule
+from episodica.vsa.checks import require_whole
 
 Schedule = Literal["synchronous", "sequential"]
 
 _CHUNK = 128  # trials that run together: enough for matrix products, and few enough to bound memory
-_BUFFER = 512  # with a longer one, NumPy copies the rows that it broadcasts
-_ROUNDING = 4e-6  # relative differences below this are float32's doing
+_BUFFER = 512  # NumPy's ufunc buffer: with a longer one, it copies the rows that it broadcasts
+_ROUNDING = 4e-6  # relative differences below this come from rounding in float32
 
 
 @dataclass(frozen=True)
 class Resonance:
-    """What the network settled on. For one vector there is no batch axis."""
+    """The result of `resonate`. For a single vector, no field has a batch axis.
+
+    Attributes
+    ----------
+    indices : ndarray, shape (batch, F)
+        The row found in each codebook. Nothing checks that these rows explain the vector.
+    iterations : ndarray, shape (batch,)
+        The iterations taken. A trial that does not converge counts as the cap.
+    converged : ndarray, shape (batch,)
+        Whether the estimates stopped moving.
+    trace : list[ndarray] or None
+        If it was asked for, a (batch, max_iterations + 1, n) array for each factor: the estimate's similarity
+        to each codeword at each iteration (Eq. 1 of the resonator paper).
+    """
 
     indices: np.ndarray
-    """(batch, factors): each factor's entry. Nothing checks that they explain the vector."""
     iterations: np.ndarray
-    """(batch,). A trial that does not converge counts as the cap."""
     converged: np.ndarray
-    """(batch,)."""
     trace: list[np.ndarray] | None
-    """For each factor, (batch, max_iterations + 1, n): its estimate's similarity to each entry (Eq. 1)."""
 
 
 def resonate(
@@ -44,18 +54,45 @@ def resonate(
     algebra: Algebra | None = None,
     trace: bool = False,
 ) -> Resonance:
-    """Find one entry of each codebook, (n_f, D), whose binding is in each vector, (D,) or (batch, D).
+    """Run a resonator network, to find one row of each codebook whose binding is in each vector.
 
-    A synchronous update, which is the paper's, reads the last iteration's estimates. A sequential one reads
-    the newest. `algebra=None` means bipolar for codebooks of signs, fhrr for complex ones, else hrr.
+    `factorize` solves more problems and checks its answers. Use this function to study a rule.
+
+    Parameters
+    ----------
+    vectors : array_like
+        The vectors to take apart, (D,) or (batch, D). Bits are taken to be bound by XOR.
+    codebooks : Iterable[array_like]
+        One (n, D) array for each factor. Their sizes may differ.
+    rule : Rule
+        The update rule, such as `Attention()` or `Original()`.
+    max_iterations : int, default 100
+        The cap on iterations.
+    schedule : Schedule, default 'synchronous'
+        A synchronous update, which is the paper's, reads the last iteration's estimates. A sequential one
+        reads the newest.
+    algebra : Algebra, optional
+        By default it is bipolar for two-valued codebooks, fhrr for complex ones, and otherwise hrr.
+    trace : bool, default False
+        Whether to record every iteration's similarities.
+
+    Returns
+    -------
+    Resonance
+        The rows that were found, and how the network got there.
+
+    Raises
+    ------
+    InputError
+        If the shapes do not match, a codebook is empty, or a value is not finite.
     """
     if not isinstance(rule, Rule):
         raise InputError(f"The rule must be an instance of Rule, such as Attention(), and is {rule!r}.")
     if schedule not in get_args(Schedule):
         raise InputError(f"There is no schedule {schedule!r}. Choose from {', '.join(get_args(Schedule))}.")
-    require_cap(max_iterations)
-    bound, books = elementwise(vectors, codebooks, algebra)
-    batch = np.atleast_2d(bound)
+    require_whole(1, max_iterations=max_iterations)
+    problem = read_problem(vectors, codebooks, algebra)
+    batch, *books = _elementwise(problem)
     found = Resonance(
         indices=np.empty((len(batch), len(books)), np.intp),
         iterations=np.full(len(batch), max_iterations),
@@ -69,23 +106,38 @@ def resonate(
         np.setbufsize(_BUFFER)
         for first in range(0, len(batch), _CHUNK):
             _run(arithmetic, batch[first : first + _CHUNK], first, max_iterations, schedule, found)
-    if bound.ndim == 2:
+    if problem.vectors.ndim == 2:
         return found
     steps = found.trace and [factor[0] for factor in found.trace]
     return Resonance(found.indices[0], found.iterations[0], found.converged[0], steps)
 
 
+def _elementwise(problem: Problem) -> list[np.ndarray]:
+    """Return the vectors and then the codebooks, in single precision. HRR vectors become their spectra."""
+    vectors = problem.signed_vectors()
+    arrays = [vectors if problem.scale == 1 else vectors / problem.scale, *problem.codebooks]
+    if problem.algebra == "hrr":
+        arrays = [np.fft.rfft(array) for array in arrays]
+    dtype = np.float32 if problem.algebra == "bipolar" else np.complex64
+    return [np.ascontiguousarray(array, dtype) for array in arrays]
+
+
 def _run(
-    arithmetic: Floats, vectors: np.ndarray, first: int, cap: int, schedule: Schedule, found: Resonance
+    arithmetic: FloatArithmetic,
+    vectors: np.ndarray,
+    first: int,
+    cap: int,
+    schedule: Schedule,
+    found: Resonance,
 ) -> None:
-    """Fill in the rows of `found` from `first` on. A trial leaves the batch once its end is known."""
+    """Run a chunk of trials, and fill in `found` from row `first` on. Finished trials leave the batch."""
     trials = first + np.arange(len(vectors))
-    bound = arithmetic.split(vectors)
+    bound = arithmetic.pack_vectors(vectors)
     estimates = [start.repeat(len(trials), axis=0) for start in arithmetic.starts]
     finals = [np.empty_like(estimate) for estimate in estimates]
     ends = np.full(len(trials), cap)
     skips_cycles = arithmetic.rule.deterministic and found.trace is None
-    landmark, landmark_step = None, 0
+    checkpoint, checkpoint_step = None, 0
     _record(arithmetic, estimates, trials, 0, found)
 
     for step in range(1, cap + 1):
@@ -93,17 +145,17 @@ def _run(
         estimates, dots = _update(arithmetic, bound, previous, schedule)
         _record(arithmetic, estimates, trials, step, found)
 
-        # Brent's method. The dot products fix the state, so their return to a landmark closes a cycle,
-        # and whole turns of it need not be run.
-        if landmark is not None:
-            returned = np.abs(dots - landmark).max(axis=1) <= _ROUNDING * np.abs(landmark).max(axis=1)
-            ends[returned] = np.minimum(ends[returned], step + (cap - step) % (step - landmark_step))
-        if skips_cycles and step >= max(2 * landmark_step, 8):
-            landmark, landmark_step = dots, step
+        # Brent's cycle detection. The dot products determine the state, so when they return to an earlier
+        # checkpoint the trial is in a limit cycle, and whole turns of it can be skipped.
+        if checkpoint is not None:
+            returned = np.abs(dots - checkpoint).max(axis=1) <= _ROUNDING * np.abs(checkpoint).max(axis=1)
+            ends[returned] = np.minimum(ends[returned], step + (cap - step) % (step - checkpoint_step))
+        if skips_cycles and step >= max(2 * checkpoint_step, 8):
+            checkpoint, checkpoint_step = dots, step
 
-        settled = arithmetic.settled(previous, estimates)
-        ends[settled] = found.iterations[trials[settled]] = step
-        found.converged[trials[settled]] = True
+        converged_rows = arithmetic.converged_rows(previous, estimates)
+        ends[converged_rows] = found.iterations[trials[converged_rows]] = step
+        found.converged[trials[converged_rows]] = True
         ended = ends == step
         if ended.any():
             for final, estimate in zip(finals, estimates, strict=True):
@@ -114,14 +166,14 @@ def _run(
                 break
             going = np.flatnonzero(~ended)
             trials, bound, ends, *estimates = (x.take(going, 0) for x in (trials, bound, ends, *estimates))
-            landmark = None if landmark is None else landmark[going]
+            checkpoint = None if checkpoint is None else checkpoint[going]
     found.indices[first : first + len(vectors)] = _read(arithmetic, finals)
 
 
 def _update(
-    arithmetic: Floats, bound: np.ndarray, old: list[np.ndarray], schedule: Schedule
+    arithmetic: FloatArithmetic, bound: np.ndarray, old: list[np.ndarray], schedule: Schedule
 ) -> tuple[list[np.ndarray], np.ndarray]:
-    """Eqs. 5 and 8 to 10: every factor's next estimate, and the dot products behind them all."""
+    """Compute every factor's next estimate and dot products: Eqs. 5 and 8 to 10 of the resonator paper."""
     inverse, bind = arithmetic.inverse, arithmetic.bind
     # Each query is s * (the earlier factors' inverses) * (the later ones'), and both products are shared.
     later = list(accumulate(map(inverse, old[:0:-1]), bind))
@@ -135,7 +187,7 @@ def _update(
     return new, np.concatenate(dots, axis=1)
 
 
-def _read(arithmetic: Floats, estimates: list[np.ndarray]) -> np.ndarray:
+def _read(arithmetic: FloatArithmetic, estimates: list[np.ndarray]) -> np.ndarray:
     dots = [arithmetic.dots(factor, estimate) for factor, estimate in enumerate(estimates)]
     if not all(np.isfinite(factor).all() for factor in dots):
         raise DivergenceError("The estimates left the finite numbers. Bound them in the rule's `activate`.")
@@ -143,7 +195,7 @@ def _read(arithmetic: Floats, estimates: list[np.ndarray]) -> np.ndarray:
 
 
 def _record(
-    arithmetic: Floats, estimates: list[np.ndarray], trials: np.ndarray, step: int, found: Resonance
+    arithmetic: FloatArithmetic, estimates: list[np.ndarray], trials: np.ndarray, step: int, found: Resonance
 ) -> None:
     for factor, steps in enumerate(found.trace or ()):
         steps[trials, step] = arithmetic.dots(factor, estimates[factor]) / arithmetic.dimension

@@ -1,4 +1,10 @@
-"""The update rules. Each has the form  estimate = activate(X weigh(Re[X' (s * inverses of the others)]))."""
+"""The update rules of resonator networks.
+
+For each factor, a rule unbinds the other factors' estimates from the input s, which leaves a query. With that
+factor's codebook X, the next estimate is
+
+    activate(X weigh(Re[X' query]))
+"""
 
 import math
 from dataclasses import dataclass
@@ -8,76 +14,150 @@ import numpy as np
 
 from episodica.errors import InputError
 
-# Smaller weights are lost in rounding, and would breed denormal numbers, which are slow.
+# Weights below this are lost in rounding anyway, and would produce denormal numbers, which are slow.
 _LEAST_LOGIT = -30
 
 
 class Rule:
-    """The steps of an update, on arrays with a row for each trial. Override those that your rule changes."""
+    """The base class of update rules. A subclass overrides the steps that it changes.
+
+    Each step takes an array with a row for each trial.
+
+    Attributes
+    ----------
+    deterministic : bool
+        Whether a state always leads to the same next state. A trial in a limit cycle can then end early.
+    """
 
     deterministic: ClassVar[bool] = False
-    """Whether a state always leads to the same next one. A trial in a limit cycle can then end early."""
 
     def __init_subclass__(cls) -> None:
-        # Not inherited, since a subclass may draw random numbers or keep a state.
+        # The flag is not inherited, since a subclass may draw random numbers or keep a state.
         cls.deterministic = vars(cls).get("deterministic", False)
 
     def start(self, mean: np.ndarray) -> np.ndarray:
-        """A codebook's mean -> the first estimate: (1, D) -> (1, D)."""
+        """Make the first estimate of a factor.
+
+        Parameters
+        ----------
+        mean : ndarray, shape (1, D)
+            The mean of a codebook's rows.
+
+        Returns
+        -------
+        ndarray, shape (1, D)
+            By default, the mean itself.
+        """
         return mean
 
     def inverse(self, estimates: np.ndarray) -> np.ndarray:
-        """What unbinds an estimate: (batch, D) -> (batch, D)."""
+        """Make the vectors that unbind estimates.
+
+        Parameters
+        ----------
+        estimates : ndarray, shape (batch, D)
+            One factor's estimates.
+
+        Returns
+        -------
+        ndarray, shape (batch, D)
+            By default, their complex conjugates.
+        """
         return estimates.conj()
 
     def weigh(self, dots: np.ndarray, dimension: int) -> np.ndarray:
-        """The query's dot products with the entries -> their weights: (batch, n) -> (batch, n)."""
+        """Turn a query's dot products with the codewords into the codewords' weights.
+
+        Parameters
+        ----------
+        dots : ndarray, shape (batch, n)
+            The dot products with each codeword.
+        dimension : int
+            D, the number of components of a vector.
+
+        Returns
+        -------
+        ndarray, shape (batch, n)
+            By default, the dot products themselves.
+        """
         return dots
 
     def activate(self, superposition: np.ndarray) -> np.ndarray:
-        """The entries' weighted sum -> the next estimate: (batch, D) -> (batch, D)."""
+        """Turn the weighted sum of the codewords into the next estimate.
+
+        Parameters
+        ----------
+        superposition : ndarray, shape (batch, D)
+            The weighted sum of the codewords.
+
+        Returns
+        -------
+        ndarray, shape (batch, D)
+            By default, the sum itself.
+        """
         return superposition
 
     def read(self, dots: np.ndarray) -> np.ndarray:
-        """The last estimate's dot products with the entries -> the answer: (batch, n) -> (batch,)."""
+        """Choose the answer, from the last estimate's dot products with the codewords.
+
+        Parameters
+        ----------
+        dots : ndarray, shape (batch, n)
+            The dot products with each codeword.
+
+        Returns
+        -------
+        ndarray, shape (batch,)
+            By default, the codeword with the largest.
+        """
         return dots.argmax(axis=1)
 
 
 @dataclass(frozen=True)
 class Original(Rule):
-    """Eqs. 4 and 5 on bipolar vectors, and Eq. 10 on complex ones."""
+    """The original rule: Eqs. 4 and 5 of the resonator paper on bipolar vectors, and Eq. 10 on FHRR."""
 
     deterministic = True
 
     def start(self, mean: np.ndarray) -> np.ndarray:
+        """Start from the sign of the codebook's mean, or from the mean itself if it is complex."""
         return mean if np.iscomplexobj(mean) else self.activate(mean)
 
     def activate(self, superposition: np.ndarray) -> np.ndarray:
+        """Take each component's sign, or its phase if it is complex."""
         if np.iscomplexobj(superposition):
             sizes = np.abs(superposition)
             sizes += np.finfo(sizes.dtype).tiny
             return superposition * np.reciprocal(sizes, out=sizes)
-        # A tie gives +1. Between random codebooks that favours no entry, while a 0 would erase a component.
+        # A tie gives +1. Between random codebooks that favours no row, while a 0 would erase a component.
         return (1 - 2 * (superposition < 0).view(np.int8)).astype(superposition.dtype)
 
     def read(self, dots: np.ndarray) -> np.ndarray:
-        # Negating two factors leaves their binding alone, so an estimate may settle on minus its entry.
+        """Choose the codeword with the largest absolute dot product."""
+        # Negating two factors leaves their binding alone, so an estimate may settle on minus its codeword.
         return np.abs(dots).argmax(axis=1)
 
 
 @dataclass(frozen=True)
 class Unconjugated(Original):
-    """Eq. 10 with each estimate taken as its own inverse, which is right for bipolar vectors only."""
+    """Eq. 10 of the resonator paper without its conjugate, which is right for bipolar vectors only."""
 
     deterministic = True
 
     def inverse(self, estimates: np.ndarray) -> np.ndarray:
+        """Take each estimate as its own inverse."""
         return estimates
 
 
 @dataclass(frozen=True)
 class Attention(Rule):
-    """Eq. 8 on bipolar vectors, and Eq. 9 on complex ones."""
+    """The attention rule: Eq. 8 of the resonator paper on bipolar vectors, and Eq. 9 on FHRR.
+
+    Attributes
+    ----------
+    beta : float
+        The inverse temperature of the softmax.
+    """
 
     beta: float = 250.0
     deterministic = True
@@ -87,6 +167,7 @@ class Attention(Rule):
             raise InputError(f"beta must be positive and finite, and is {self.beta}.")
 
     def weigh(self, dots: np.ndarray, dimension: int) -> np.ndarray:
+        """Take the softmax of beta times the dot products over the dimension."""
         logits = (dots - dots.max(axis=1, keepdims=True)) * float(self.beta / dimension)
         weights = np.exp(np.maximum(logits, _LEAST_LOGIT))
         return weights / weights.sum(axis=1, keepdims=True)

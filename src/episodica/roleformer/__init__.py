@@ -1,4 +1,8 @@
-"""The role-former: an autoencoder whose code for a word is made of fixed roles, bound and bundled."""
+"""The role-former: an autoencoder whose code for a word is made of fixed role vectors, bound and bundled.
+
+Level 1 is a word's mixture of roles from the first pool. Each block then chooses roles from a pool of its
+own, and binds them in to make the next level. Equation numbers are those of the role-former paper.
+"""
 
 import lazy_loader
 

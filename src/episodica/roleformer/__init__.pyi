@@ -4,8 +4,8 @@ from .representation import represent as represent
 from .representation import stream as stream
 from .settings import RoleFormerSettings as RoleFormerSettings
 from .splits import split_lines as split_lines
-from .storage import load_model as load_model
-from .storage import save_model as save_model
 from .trained import TrainedModel as TrainedModel
 from .trained import load as load
+from .trained import load_model as load_model
+from .trained import save_model as save_model
 from .training import train as train

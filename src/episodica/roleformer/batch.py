@@ -1,4 +1,4 @@
-"""Lines of any lengths end to end, with the pairs of words that share a line."""
+"""Batches of lines of different lengths, held end to end so that no padding is computed on."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,10 +6,20 @@ import numpy as np
 import torch
 from torch import Tensor
 
-_MOST_PAIRS = 400_000  # with padding: this bounds memory, whatever the lines' lengths
+_MOST_PAIRS = 400_000  # pairs of words in a padded batch, which bounds memory, whatever the lines' lengths
 
 
 class Batch:
+    """Some lines' words end to end, and every pair (i, j) of words that share a line.
+
+    Parameters
+    ----------
+    lines : Sequence[ndarray]
+        Each line's encodings, (words, width).
+    device : torch.device
+        Where to put them.
+    """
+
     def __init__(self, lines: Sequence[np.ndarray], device: torch.device) -> None:
         self.vectors = torch.from_numpy(np.concatenate(lines)).to(device).float()
         lengths = torch.tensor([len(line) for line in lines], device=device)
@@ -23,16 +33,16 @@ class Batch:
 
     @property
     def other(self) -> Tensor:
-        """(pairs,): the word j of each pair (i, j)."""
+        """The word j of each pair (i, j): (pairs,)."""
         longest = self._real.shape[1]
         return self.own - self._pair_places // longest % longest + self._pair_places % longest
 
     def dots(self, queries: Tensor, keys: Tensor) -> Tensor:
-        """(pairs,): q_i . k_j."""
+        """Return q_i . k_j for each pair, (pairs,), from queries and keys of shape (words, size)."""
         return (self._padded(queries) @ self._padded(keys).mT).flatten().index_select(0, self._pair_places)
 
     def sum_over_j(self, pairs: Tensor) -> Tensor:
-        """(pairs, size) -> (words, size)."""
+        """Sum values of shape (pairs, size) over each word's partners j: (words, size)."""
         return pairs.new_zeros(len(self.vectors), pairs.shape[1]).index_add_(0, self.own, pairs)
 
     def _padded(self, words: Tensor) -> Tensor:
@@ -41,7 +51,22 @@ class Batch:
 
 
 def batches(lines: Sequence[np.ndarray], device: torch.device, most_lines: int = 100) -> Iterator[Batch]:
-    """The lines in order, each (words, width). Long lines make smaller batches."""
+    """Split lines into batches, in order. Long lines make smaller batches.
+
+    Parameters
+    ----------
+    lines : Sequence[ndarray]
+        Each line's encodings, (words, width).
+    device : torch.device
+        Where to put them.
+    most_lines : int, default 100
+        The most lines in a batch.
+
+    Yields
+    ------
+    Batch
+        The batches.
+    """
     start, longest = 0, 0
     for end, line in enumerate(lines):
         longest = max(longest, len(line))

@@ -1,8 +1,11 @@
-"""The role-former, Eqs. 2-9. Its vectors stay spectra from the first pool to the decoder."""
+"""The role-former's network: Eqs. 2 to 9 of the role-former paper.
+
+Vectors are held as spectra from the first pool to the output layer.
+"""
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -12,7 +15,6 @@ from torch.nn.functional import pad
 from episodica.encoder.backend import linear
 from episodica.roleformer import spectra
 from episodica.roleformer.batch import Batch
-from episodica.roleformer.choice import choose
 from episodica.roleformer.settings import Recipe
 from episodica.vsa import hrr
 
@@ -21,26 +23,45 @@ _ROWS = 32
 
 
 class Level(NamedTuple):
+    """One level of the role-former's code for a batch of words.
+
+    Attributes
+    ----------
+    spectra : Tensor, shape (rows, spectrum)
+        Each word's role superposition, the paper's RS, followed by rows of padding.
+    weights : Tensor, shape (words, roles)
+        Each word's weights on the level's pool. In a block, they are the mean over its partners j.
+    entropy : Tensor
+        The mean entropy of the level's choices, Eq. 11.
+    """
+
     spectra: Tensor
-    """(rows, spectrum): each word's role superposition, RS, and then rows of padding."""
     weights: Tensor
-    """(words, roles): its weights on the level's pool. A block's are the mean over j."""
     entropy: Tensor
-    """Eq. 11, as a mean over the level's choices."""
 
     def vectors(self, dimension: int) -> Tensor:
-        """(words, dimension)."""
+        """Return the role superpositions as real vectors: (words, dimension)."""
         return spectra.to_vector(self.spectra[: len(self.weights)], dimension)
 
 
 class RoleFormer(nn.Module):
-    """An untrained model for encodings of the given width. Its pools and weights follow from the seed."""
+    """An untrained role-former. `train` and `load` give trained ones.
+
+    Parameters
+    ----------
+    recipe : Recipe
+        The variant and its sizes.
+    width : int
+        The number of components of the encodings that it reads.
+    seed : int, default 0
+        Fixes the role pools and the first weights.
+    """
 
     def __init__(self, recipe: Recipe, width: int, seed: int = 0) -> None:
         super().__init__()
         self.recipe, self.width, self.seed = recipe, width, seed
         self.balanced = recipe.variant == "balanced"
-        self.precision = torch.float32  # of the large products: only training lowers it
+        self.precision = torch.float32  # of the large matrix products; only training lowers it
         size, rng = recipe.dimension, np.random.default_rng([seed, *b"roles"])
         # A unit vector's components are too small for a layer to learn from at the usual rate.
         self.gain = math.sqrt(size) / 4 if self.balanced else 1.0
@@ -53,24 +74,46 @@ class RoleFormer(nn.Module):
                 nn.Linear(size, 2 * hidden + count)  # W_q, W_k and W_v side by side
                 for hidden, count in zip(recipe.hidden, recipe.pools[1:], strict=True)
             )
-            self.decoder = nn.Linear(size, width)
-        self.finish = nn.Identity() if self.balanced else nn.Sequential(nn.GELU(), nn.LayerNorm(width))
+            self.output_layer = nn.Linear(size, width)
+        self.output_activation = (
+            nn.Identity() if self.balanced else nn.Sequential(nn.GELU(), nn.LayerNorm(width))
+        )
 
     @property
     def pools(self) -> list[np.ndarray]:
-        """The unitary roles of each level, from level 1: (roles, dimension)."""
+        """Each level's unitary role vectors, from level 1: a (roles, dimension) array for each."""
         return [pool.numpy(force=True) for pool in self.roles.split(self.recipe.pools)]
 
     @property
     def device(self) -> torch.device:
+        """The device that holds the model."""
         return self.centre.device
 
     def untrained(self) -> "RoleFormer":
-        """A model with the same pools and sizes that has seen no text."""
+        """Make the control for a trained model.
+
+        Returns
+        -------
+        RoleFormer
+            A model with the same pools and sizes that has seen no text.
+        """
         return RoleFormer(self.recipe, self.width, self.seed).to(self.device)
 
     def forward(self, batch: Batch, shuffles: Mapping[int, Tensor] = {}) -> list[Level]:
-        """The levels in order. `shuffles` names for a block's level the word whose choices each word gets."""
+        """Compute every level, by Eqs. 2 to 9 of the role-former paper.
+
+        Parameters
+        ----------
+        batch : Batch
+            The words.
+        shuffles : Mapping[int, Tensor], optional
+            For a control: under a block's level, a permutation by which words swap their choices of roles.
+
+        Returns
+        -------
+        list[Level]
+            The levels, from level 1.
+        """
         first_pool, *pools = self.roles.split(self.recipe.pools)
         first, mix = self._first_level(batch, first_pool)
         levels, words = [first], len(batch.vectors)
@@ -87,7 +130,8 @@ class RoleFormer(nn.Module):
                 qkv = self._read(x, block)
             hidden = self.recipe.hidden[level - 2]
             q, k, v = qkv[:words].split([hidden, hidden, len(pool)], dim=1)
-            choices, entropy = choose(batch.dots(q, k)[:, None] * v.index_select(0, batch.own))  # Eq. 6
+            logits = batch.dots(q, k)[:, None] * v.index_select(0, batch.own)  # Eq. 6
+            choices, entropy = _softmax_with_entropy(logits)
             weights = batch.sum_over_j(choices) / batch.line_length
             if level in shuffles:
                 weights = weights[shuffles[level]]
@@ -102,14 +146,25 @@ class RoleFormer(nn.Module):
             )
         return levels
 
-    def decode(self, level: Level) -> Tensor:
-        """(words, width): the encodings as rebuilt from the last level alone."""
-        return self.finish(self._read(level.spectra, self.decoder)[: len(level.weights)])
+    def reconstruct(self, level: Level) -> Tensor:
+        """Rebuild the encodings from the last level alone.
+
+        Parameters
+        ----------
+        level : Level
+            The last of `forward`'s levels.
+
+        Returns
+        -------
+        Tensor, shape (words, width)
+            The rebuilt encodings.
+        """
+        return self.output_activation(self._read(level.spectra, self.output_layer)[: len(level.weights)])
 
     def _first_level(self, batch: Batch, roles: Tensor) -> tuple[Level, Tensor]:
-        """Level 1, and its vectors' coordinates in the first pool."""
+        """Return level 1, and its vectors' coordinates in the first pool."""
         logits = self._linear(batch.vectors - self.centre, self.first.weight, self.first.bias)
-        weights, entropy = choose(logits[: len(batch.vectors)])
+        weights, entropy = _softmax_with_entropy(logits[: len(batch.vectors)])
         mix = weights
         if self.balanced:  # less the pool's mean, at unit length
             mix = weights - 1 / len(roles)
@@ -126,8 +181,8 @@ class RoleFormer(nn.Module):
         return bound + self._linear(weights, roles.T / self.recipe.beta)
 
     def _read(self, x: Tensor, layer: nn.Linear) -> Tensor:
-        """A linear layer on the vectors whose spectra are x."""
-        return self._linear(x, spectra.to_reader(layer.weight, self.gain), layer.bias)
+        """Apply a linear layer to the vectors whose spectra are x."""
+        return self._linear(x, spectra.to_spectral_weights(layer.weight, self.gain), layer.bias)
 
     def _linear(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         return linear(_padded(x), weight, bias, self.precision)
@@ -135,3 +190,43 @@ class RoleFormer(nn.Module):
 
 def _padded(x: Tensor) -> Tensor:
     return pad(x, (0, 0, 0, -len(x) % _ROWS)) if len(x) % _ROWS else x
+
+
+def _softmax_with_entropy(logits: Tensor) -> tuple[Tensor, Tensor]:
+    """Return the softmax of (choices, roles) logits, and its mean normalised entropy (Eq. 11)."""
+    weights, entropy = _SoftmaxWithEntropy.apply(logits)
+    return weights, entropy / (len(logits) * math.log(logits.shape[1]))
+
+
+def usage_entropy(weights: Tensor) -> Tensor:
+    """Measure how evenly a pool's roles are used.
+
+    Parameters
+    ----------
+    weights : Tensor, shape (words, roles)
+        Each word's weights.
+
+    Returns
+    -------
+    Tensor
+        The normalised entropy of the mean weights: 0 if every word takes the same role, and at most 1.
+    """
+    mean = weights.mean(dim=0)
+    return -(mean * mean.clamp_min(1e-30).log()).sum() / math.log(len(mean))
+
+
+class _SoftmaxWithEntropy(torch.autograd.Function):
+    """The softmax and its entropy together, since their joint gradient is cheaper than two."""
+
+    @staticmethod
+    def forward(context: Any, logits: Tensor) -> tuple[Tensor, Tensor]:
+        logs = logits.log_softmax(dim=1).clamp_min_(-60)  # powers are slow where they underflow
+        weights = (logs / math.log(2)).exp2_()  # three times as fast as MKL's exp on AMD processors
+        context.save_for_backward(weights, logs)
+        return weights, -weights.flatten().dot(logs.flatten())
+
+    @staticmethod
+    def backward(context: Any, of_weights: Tensor, of_entropy: Tensor) -> Tensor:  # type: ignore[override]
+        weights, logs = context.saved_tensors
+        gradient = torch.addcmul(of_weights, logs, -of_entropy).mul_(weights)
+        return gradient.addcmul_(weights, gradient.sum(dim=1, keepdim=True), value=-1)

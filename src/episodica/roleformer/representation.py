@@ -1,4 +1,4 @@
-"""What a role-former makes of each word."""
+"""Passes encodings through a role-former, to get each word's vectors and role weights."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,16 +13,36 @@ from episodica.roleformer.model import RoleFormer
 
 
 class Representation(NamedTuple):
-    """Index 0 of each field is level 1."""
+    """What a role-former makes of some words. Index 0 of each field is level 1.
+
+    Attributes
+    ----------
+    levels : ndarray, shape (levels, words, dimension)
+        The role superpositions. Those of `balanced` have length 1.
+    weights : list[ndarray]
+        A (words, roles) array for each level, whose rows sum to 1. In a block, they are the mean over a
+        word's partners.
+    """
 
     levels: np.ndarray
-    """(levels, words, dimension): role superpositions. Those of `balanced` have unit length."""
     weights: list[np.ndarray]
-    """(words, roles) for each level, summing to 1 for a word. A block's are the mean over j."""
 
 
 def stream(model: RoleFormer, encodings: Encodings) -> Iterator[tuple[slice, Representation]]:
-    """The words in order, a few thousand at a time, each lot with its rows in the encodings."""
+    """Represent the words a few thousand at a time, so that a whole corpus needs little memory.
+
+    Parameters
+    ----------
+    model : RoleFormer
+        The role-former.
+    encodings : Encodings
+        The words, from the encoder that the model was trained with.
+
+    Yields
+    ------
+    tuple[slice, Representation]
+        The next words' rows in the encodings, and their representation.
+    """
     if (width := encodings.vectors.shape[1]) != model.width:
         raise InputError(
             f"The model was trained on encodings of width {model.width}, and these have {width}. "
@@ -38,7 +58,20 @@ def stream(model: RoleFormer, encodings: Encodings) -> Iterator[tuple[slice, Rep
 
 
 def represent(model: RoleFormer, encodings: Encodings) -> Representation:
-    """All the words at once, at 4 kB a word and level. For a corpus, use `stream`."""
+    """Represent all the words at once, at 4 kB for each word and level. For a corpus, use `stream`.
+
+    Parameters
+    ----------
+    model : RoleFormer
+        The role-former.
+    encodings : Encodings
+        The words, from the encoder that the model was trained with.
+
+    Returns
+    -------
+    Representation
+        Each word's vectors and role weights at each level.
+    """
     words, pools = len(encodings.words), model.recipe.pools
     whole = Representation(
         np.empty((len(pools), words, model.recipe.dimension), np.float32),

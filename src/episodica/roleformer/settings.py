@@ -1,18 +1,20 @@
-"""Settings of episodica.roleformer."""
+"""The `roleformer` section of the config."""
 
 from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, PositiveInt, model_validator
 
-from episodica.encoder.hardware import Hardware
+from episodica.encoder.settings import Hardware
 from episodica.settings import Settings
 
 Variant = Literal["paper", "balanced"]
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
-MODEL_NAME = "roleformers/{variant}-{repeat}"  # among a run's artifacts
+MODEL_NAME = "roleformers/{variant}-{repeat}"  # a model's name among a run's artifacts
 
 
-class Common(Hardware):
+class SharedSettings(Hardware):
+    """The sizes and the training settings that both variants share."""
+
     dimension: int = Field(default=1024, ge=4)
     """The size of a role vector."""
     pools: list[Annotated[int, Field(ge=2)]] = Field(default=[91, 56, 36], min_length=2)
@@ -38,32 +40,38 @@ class Common(Hardware):
 
 
 class PaperSettings(Settings):
+    """The constants of the `paper` variant."""
+
     alpha: float = Field(default=10 / 4, gt=0)
-    """Divides the bound term of Eq. 9."""
+    """Divides the bound term of Eq. 9 of the role-former paper."""
     beta: float = Field(default=10 / 3, gt=0)
-    """Divides the two bundled terms of Eq. 9."""
+    """Divides the two bundled terms of Eq. 9 of the role-former paper."""
     entropy_weight: float = Field(default=0.3, ge=0)
-    """The weight in Eq. 10 of the entropy of a choice."""
+    """The weight of the entropy of a choice in Eq. 10 of the role-former paper."""
     equation_8: Literal["as run", "as printed"] = "as run"
     """The authors' code binds a relation with the word's own vector; their paper, with the other word's."""
 
 
 class BalancedSettings(Settings):
+    """The constants of the `balanced` variant."""
+
     alpha: float = Field(default=5, gt=0)
-    """Divides the bound term of Eq. 9."""
+    """Divides the bound term of Eq. 9 of the role-former paper."""
     beta: float = Field(default=10 / 3, gt=0)
-    """Divides the two bundled terms of Eq. 9."""
+    """Divides the two bundled terms of Eq. 9 of the role-former paper."""
     entropy_weight: float = Field(default=0.14, ge=0)
-    """Against 1 - R2, the weight of the entropy of a choice and of the reward for using every role."""
+    """The weight, beside 1 - R2, of the entropy of a choice and of the reward for using every role."""
 
 
-class Recipe(Common, PaperSettings):
-    """All that decides one variant's model, and nothing of the other's."""
+class Recipe(SharedSettings, PaperSettings):
+    """Every setting that decides one variant's model, and none of the other variant's."""
 
     variant: Variant
 
 
-class RoleFormerSettings(Common):
+class RoleFormerSettings(SharedSettings):
+    """The sizes and the training of both variants."""
+
     held_out_narrators: int = Field(default=3, ge=0)
     """Narrators kept out of training for the split `narrator`, but never more than a quarter of them."""
     seeds: PositiveInt = 1
@@ -74,5 +82,17 @@ class RoleFormerSettings(Common):
     """Ours, which uses its roles."""
 
     def recipe(self, variant: Variant) -> Recipe:
-        common = self.model_dump(include=set(Common.model_fields))
+        """Collect the settings of one variant.
+
+        Parameters
+        ----------
+        variant : Variant
+            Which one.
+
+        Returns
+        -------
+        Recipe
+            What `train` and `RoleFormer` take.
+        """
+        common = self.model_dump(include=set(SharedSettings.model_fields))
         return Recipe(variant=variant, **common, **getattr(self, variant).model_dump())

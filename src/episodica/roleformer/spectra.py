@@ -1,4 +1,8 @@
-"""Vectors as their spectra, in which binding is a product. Real and imaginary parts alternate."""
+"""The role-former's tuned kernels for HRR vectors held as spectra, in which binding is a product.
+
+A spectrum here is real, with real and imaginary parts alternating. benchmarks/literal_roleformer.py has the
+plain form, and a test holds the model's outputs and gradients to it.
+"""
 
 from functools import cache
 from typing import Any
@@ -8,34 +12,37 @@ from torch import Tensor
 
 
 def to_spectrum(vectors: Tensor) -> Tensor:
+    """Transform real vectors, (..., D), into their spectra."""
     return torch.view_as_real(torch.fft.rfft(vectors)).flatten(-2)
 
 
 def to_vector(spectra: Tensor, dimension: int) -> Tensor:
+    """Transform spectra back into real vectors: (..., dimension)."""
     return torch.fft.irfft(_complex(spectra), dimension)
 
 
-def to_reader(vectors: Tensor, gain: float) -> Tensor:
-    """Rows whose dot product with any vector's spectrum is `gain` times that of `vectors` with it."""
-    return _Reader.apply(vectors, gain)
+def to_spectral_weights(vectors: Tensor, gain: float) -> Tensor:
+    """Turn a linear layer's weights into ones that act on spectra, and multiply them by `gain`."""
+    return _SpectralWeights.apply(vectors, gain)
 
 
 def bind(x: Tensor, y: Tensor) -> Tensor:
+    """Bind two batches of spectra."""
     return torch.view_as_real(_complex(x) * _complex(y)).flatten(-2)
 
 
 def identity_like(spectrum: Tensor) -> Tensor:
-    """The spectrum that changes nothing it is bound with."""
+    """Return the spectrum of the identity of binding, in the size and dtype of another."""
     return spectrum.new_tensor([1, 0]).repeat(len(spectrum) // 2)
 
 
 def unit(spectra: Tensor, dimension: int) -> Tensor:
-    """(words, spectrum): the spectra of the vectors scaled to unit length. Zero stays zero."""
+    """Scale spectra, (words, spectrum), so that their vectors have length 1. A zero stays zero."""
     return _Unit.apply(spectra, _parseval(dimension, spectra.device))
 
 
-class _Reader(torch.autograd.Function):
-    """Its gradient is the inverse real transform, where autograd would take a complex one."""
+class _SpectralWeights(torch.autograd.Function):
+    """`to_spectral_weights`, whose gradient is an inverse real FFT, where autograd's is complex."""
 
     @staticmethod
     def forward(context: Any, vectors: Tensor, gain: float) -> Tensor:
@@ -48,7 +55,7 @@ class _Reader(torch.autograd.Function):
 
 
 class _Unit(torch.autograd.Function):
-    """Written out, since autograd would pass over these large arrays three times as often."""
+    """`unit` with its gradient written out, since autograd would pass over the arrays thrice as often."""
 
     @staticmethod
     def forward(context: Any, spectra: Tensor, parseval: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""The lines that a model learns from, and those that it is scored on."""
+"""Splits the lines into those that a role-former is trained on and those that it is scored on."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,25 +9,53 @@ from episodica.encoder.encodings import Encodings
 from episodica.errors import InputError
 
 Lines = list[np.ndarray]
-"""Each (words, width), and still on disk if the encodings were loaded."""
+"""Each line's encodings, (words, width). They are still on disk if the encodings were loaded."""
 
 _FEWEST_LINES = 10
 
 
 class Splits(NamedTuple):
+    """The lines' encodings, in four disjoint sets.
+
+    Attributes
+    ----------
+    train, validation, test : Lines
+        80%, 10% and 10% of the lines of the narrators who were not held out.
+    narrator : Lines
+        All lines of the narrators who were held out. It may be empty.
+    """
+
     train: Lines
     validation: Lines
     test: Lines
     narrator: Lines
-    """All lines of the narrators who were held out. It may be empty."""
 
 
 def split_lines(
     texts: Sequence[Encodings], narrators: Sequence[str] = (), *, held_out: int = 0, seed: int = 0
 ) -> Splits:
-    """Hold out whole narrators, at most a quarter of them, then split the other lines 80 : 10 : 10 at random.
+    """Hold out some whole narrators, and split the other lines 80 : 10 : 10 at random.
 
-    `narrators` names each text's. Without it, each text has a narrator of its own.
+    Parameters
+    ----------
+    texts : Sequence[Encodings]
+        Each transcript's encodings.
+    narrators : Sequence[str], optional
+        The narrator of each text. By default each text has its own.
+    held_out : int, default 0
+        How many narrators to hold out. It is never more than a quarter of them.
+    seed : int, default 0
+        The seed of the random numbers.
+
+    Returns
+    -------
+    Splits
+        The four sets.
+
+    Raises
+    ------
+    InputError
+        If fewer than 10 lines are left.
     """
     rng = np.random.default_rng([seed, *b"splits"])
     speakers = narrators or [str(number) for number in range(len(texts))]
@@ -47,4 +75,5 @@ def split_lines(
 
 
 def shuffled(lines: Lines, rng: np.random.Generator) -> Lines:
+    """Return the lines in a random order."""
     return [lines[i] for i in rng.permutation(len(lines))]

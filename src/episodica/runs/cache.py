@@ -4,17 +4,16 @@ import os
 import stat
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from episodica import artifacts
 from episodica.errors import ConfigError
-from episodica.runs.digests import Memo
+from episodica.runs.digests import FileMemo
 
 VARIABLE = "SNAKEMAKE_OUTPUT_CACHE"
 
 
 def open_cache() -> Path:
-    """Make the cache if need be, and point Snakemake at it."""
+    """Make the cache's folder if need be, point Snakemake at it, and return it."""
     default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "episodica")
     cache = Path(os.environ.get(VARIABLE) or default).expanduser().absolute()
     try:
@@ -25,22 +24,8 @@ def open_cache() -> Path:
     return cache
 
 
-def take_over(store: Any) -> None:
-    """Have Snakemake's cache keep entries private, and name each by its job's key.
-
-    Its own hash differs on a compute node, where it cannot see the jobs upstream.
-    """
-    store.file_permissions = entry_mode(store.path)
-    store.provenance_hash_map = _KeyAsHash()
-
-
-class _KeyAsHash:
-    async def get_provenance_hash(self, job: Any) -> str:
-        return job.params.key
-
-
 def entry_mode(cache: Path) -> int:
-    """Entries are read-only, and only for those whom the folder's owner lets write to it.
+    """Return the permissions of a cache's entries: read-only, for those who may write to its folder.
 
     A sticky folder, like /tmp, is open to all without being shared with them.
     """
@@ -51,7 +36,7 @@ def entry_mode(cache: Path) -> int:
 
 def evict_damaged(cache: Path) -> list[Path]:
     """Remove the entries that were cut or edited, and list them."""
-    is_intact = Memo(artifacts.is_intact, cache / f".checked-by-{os.getuid()}.json")
+    is_intact = FileMemo(artifacts.is_intact, cache / f".checked-by-{os.getuid()}.json")
     evicted = []
     for entry in cache.glob(f"*{artifacts.SUFFIX}"):
         with suppress(FileNotFoundError, PermissionError):  # another run's to evict, or another user's

@@ -14,6 +14,18 @@ _ABSENT = "(none)"
 
 
 def compare(first: Path, second: Path) -> str:
+    """Describe what differs between two runs, as `episodica compare` prints it.
+
+    Parameters
+    ----------
+    first, second : Path
+        The runs' folders.
+
+    Returns
+    -------
+    str
+        The settings, inputs, libraries and code that differ, and then the verdicts and tables.
+    """
     one, other = Manifest.load(first), Manifest.load(second)
     causes = {
         "Settings": _values(*(_flat(manifest.config | {"run": ""}) for manifest in (one, other))),
@@ -62,7 +74,7 @@ def _change(before: str, after: str) -> str:
 
 def _verdicts(folder: Path) -> dict[str, str]:
     tables = [read_csv(file) for file in sorted(folder.glob("*claims.csv"))]
-    return {claim.id: claim.verdict for table in tables for claim in table.itertuples()}
+    return {lock_run.id: lock_run.verdict for table in tables for lock_run in table.itertuples()}
 
 
 def _tables(first: Path, second: Path) -> Iterator[str]:

@@ -1,26 +1,37 @@
-"""The whole config: each package's settings under its name."""
+"""The whole config: its validation, and the files that are generated from its settings classes.
+
+`python -m episodica.runs.config` writes config/config.yaml and the schemas.
+"""
 
 import difflib
-from collections.abc import Mapping
+import importlib
+import json
+import textwrap
+from collections.abc import Iterator, Mapping
 from typing import Any, get_args
 
-from pydantic import BaseModel, Field, ValidationError
+import yaml
+from pydantic import BaseModel, Field, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
 from episodica.actr.settings import ActrSettings
 from episodica.corpus.settings import CorpusSettings
+from episodica.corpus.sheet import sheet_schema
 from episodica.encoder.settings import EncoderSettings
 from episodica.errors import ConfigError
-from episodica.experiments.decoder_settings import DecoderSettings
 from episodica.iat.settings import IatSettings
 from episodica.memory.design import Design
-from episodica.memory.settings import MemorySettings
-from episodica.resonator.settings import ResonatorSettings
+from episodica.paths import bundled
+from episodica.report.parts import part_modules
 from episodica.roleformer.settings import RoleFormerSettings
 from episodica.settings import Settings
 
+_WIDTH = 110
 
-class Config(Settings):
+
+class _Core(Settings):
+    """The settings that belong to no one part of the report."""
+
     run: str = Field(default="default", pattern=r"^\w[\w.\-]*$")
     """The folder under results/: letters, digits, dots and dashes."""
     about: str = ""
@@ -35,15 +46,24 @@ class Config(Settings):
     corpus: CorpusSettings = CorpusSettings()
     encoder: EncoderSettings = EncoderSettings()
     roleformer: RoleFormerSettings = RoleFormerSettings()
-    memory: MemorySettings = MemorySettings()
     iat: IatSettings = IatSettings()
     actr: ActrSettings = ActrSettings()
-    resonator: ResonatorSettings = ResonatorSettings()
-    decoder: DecoderSettings = DecoderSettings()
+
+
+def _sections_of_parts() -> dict[str, Any]:
+    """Collect the sections that the parts' settings.py files name in `SECTIONS`."""
+    modules = map(importlib.import_module, part_modules("settings").values())
+    return {
+        name: (kind, kind()) for module in modules for name, kind in getattr(module, "SECTIONS", {}).items()
+    }
+
+
+class Config(create_model("Config", __base__=_Core, **_sections_of_parts())):  # type: ignore[misc]
+    """Every setting of a run."""
 
 
 def parse_config(values: Mapping[str, Any]) -> Config:
-    """Check a config, and name all that is wrong with it at once."""
+    """Validate a config, and raise one ConfigError that names everything wrong with it."""
     try:
         return Config.model_validate(values)
     except ValidationError as error:
@@ -81,3 +101,45 @@ def _model_within(annotation: Any) -> type[BaseModel] | None:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
     return next(filter(None, map(_model_within, get_args(annotation))), None)
+
+
+def generated_files() -> dict[str, str]:
+    """Return the text of config/config.yaml and of the schemas, by their paths in the checkout."""
+    opening = "# Every setting, at its default. In a study, edit it. In the checkout it is generated."
+    return {
+        "config/config.yaml": "\n".join([opening, "", *_lines(Config()), ""]),
+        "workflow/schemas/config.schema.json": json.dumps(Config.model_json_schema(), indent=1) + "\n",
+        "workflow/schemas/transcripts.schema.json": sheet_schema(),
+    }
+
+
+def _lines(settings: BaseModel, depth: int = 0) -> Iterator[str]:
+    indent = "  " * depth
+    plain = settings.model_dump(mode="json")
+    for name, field in type(settings).model_fields.items():
+        value = getattr(settings, name)
+        is_section = isinstance(value, BaseModel) and bool(plain[name])
+        if is_section and not depth:
+            yield ""
+        comment = f"{indent}# "
+        yield from textwrap.wrap(
+            field.description or "", _WIDTH, initial_indent=comment, subsequent_indent=comment
+        )
+        if is_section:
+            yield f"{indent}{name}:"
+            yield from _lines(value, depth + 1)
+        else:
+            style = None if isinstance(plain[name], list | dict) else False
+            text = yaml.safe_dump(
+                {name: plain[name]},
+                default_flow_style=style,
+                sort_keys=False,
+                width=_WIDTH,
+                allow_unicode=True,
+            )
+            yield textwrap.indent(text.rstrip(), indent)
+
+
+if __name__ == "__main__":
+    for name, text in generated_files().items():
+        bundled(name).write_text(text, encoding="utf-8")

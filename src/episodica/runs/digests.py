@@ -1,4 +1,4 @@
-"""SHA-256 of files, folders and JSON, and a memo that spares reading unchanged files again."""
+"""SHA-256 digests of files, folders and JSON, and a memo that avoids reading unchanged files again."""
 
 import hashlib
 import json
@@ -14,37 +14,47 @@ _SETTLED_NS = 2 * 10**9  # longer than a tick of any file system's clock
 
 
 def of_json(value: Any) -> str:
+    """Return the digest of a value's JSON, with its keys sorted."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def of_file(path: Path) -> str:
+    """Return the digest of a file's content."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def of_path(path: Path, of_file: Callable[[Path], str] = of_file) -> str:
-    """A file's digest, or a folder's: its files' names and digests."""
+    """Return the digest of a file, or of the names and digests of a folder's files."""
     if path.is_dir():
         return of_json({file.relative_to(path).as_posix(): of_file(file) for file in files_in(path)})
     return of_file(path)
 
 
 def files_in(path: Path) -> list[Path]:
-    """The file itself, or a folder's files at any depth without the hidden ones."""
+    """List a folder's files at any depth, without the hidden ones. A file gives only itself."""
     if not path.is_dir():
         return [path]
     files = (file for file in path.rglob("*") if file.is_file())
     return sorted(f for f in files if not any(part.startswith(".") for part in f.relative_to(path).parts))
 
 
-def stamp(path: Path) -> list[int]:
-    """Changes with every write, even one that is undone or back-dated: no program can set a ctime."""
+def file_stamp(path: Path) -> list[int]:
+    """Return what changes with every write to a file, even one that is undone or back-dated."""
     status = path.stat()
     return [status.st_ino, status.st_size, status.st_ctime_ns]
 
 
-class Memo:
-    """A function of a file's content, remembered on disk for as long as the file's stamp stays the same."""
+class FileMemo:
+    """A function of a file's content, remembered on disk for as long as the file is not written to.
+
+    Parameters
+    ----------
+    function : Callable[[Path], Any]
+        Computes a value that JSON can hold.
+    store : Path
+        The file in which values are remembered.
+    """
 
     def __init__(self, function: Callable[[Path], Any], store: Path) -> None:
         self._function = function
@@ -54,7 +64,8 @@ class Memo:
             self._known = json.loads(store.read_bytes())
 
     def __call__(self, path: Path) -> Any:
-        current = stamp(path)
+        """Return the function's value for a file, and compute it only if the file has been written to."""
+        current = file_stamp(path)
         recorded, value = self._known.get(str(path), (None, None))
         if recorded != current:
             settled = time.time_ns() - current[-1] > _SETTLED_NS
@@ -63,5 +74,6 @@ class Memo:
         return value
 
     def save(self) -> None:
+        """Write the remembered values, if the disk allows it."""
         with suppress(OSError), replacing(self._store) as draft:
             draft.write_text(json.dumps(self._known))

@@ -1,18 +1,58 @@
-"""Finding a run, and the earlier results that were kept when its name was reused."""
+"""A study's folders: creating a study, finding a run in it, and keeping a run's earlier results."""
 
+import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from episodica.errors import InputError
+from episodica.paths import bundled
 
 RESULTS = Path("results")
+STATE = Path(".snakemake/episodica")
 DRAFTS = "drafts"
 MANIFEST = "manifest.json"
+RULE_GRAPH = "keys/rules.dot"
+
+
+def create_study(folder: Path) -> list[str]:
+    """Write the files of a new study, and list them. If any exists already, write none."""
+    templates = {file.name: file for file in bundled("workflow/study").iterdir() if file.is_file()}
+    templates[".gitignore"] = templates.pop("gitignore")  # with its dot it would act on the checkout
+    for name in ("config/config.yaml", "config/quick.yaml", "config/fwp.yaml"):
+        templates[name] = bundled(name)
+    for profile in bundled("profiles").glob("*/config.yaml"):
+        templates[profile.relative_to(bundled()).as_posix()] = profile
+
+    if taken := [name for name in templates if os.path.lexists(folder / name)]:
+        raise InputError(
+            f"{folder} already has {', '.join(sorted(taken))}. Nothing was written: choose a new folder."
+        )
+    (folder / "data").mkdir(parents=True, exist_ok=True)
+    for name, template in templates.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(template, folder / name)
+    return sorted(templates)
 
 
 def find_run(name_or_path: str | Path) -> Path:
-    """A run's folder, from its path, its name under results/, or NAME@N for its Nth earlier result."""
+    """Find a run's folder.
+
+    Parameters
+    ----------
+    name_or_path : str or Path
+        Its path, its name under results/, or NAME@N for its Nth earlier result.
+
+    Returns
+    -------
+    Path
+        The folder.
+
+    Raises
+    ------
+    InputError
+        If there is no such run. The message lists those that there are.
+    """
     name, at, number = str(name_or_path).rpartition("@")
     candidates = [Path(name_or_path), RESULTS / name_or_path]
     if at:
@@ -27,12 +67,12 @@ def find_run(name_or_path: str | Path) -> Path:
 
 
 def is_result(name: str) -> bool:
-    """Whether a file of a run is one that its history keeps. The report holds the figures."""
+    """Return whether a run's history keeps a file. It keeps no figures, since the report holds them."""
     return name.endswith((".csv", ".html"))
 
 
 def keep_in_history(folder: Path, files: Iterable[str]) -> str:
-    """Copy the manifest and these files to the run's history, and give the name that finds them."""
+    """Copy the manifest and some files to the run's history, and return the NAME@N that finds them."""
     number = max(_kept(folder), default=0) + 1
     draft = folder / "history" / ".draft"
     shutil.rmtree(draft, ignore_errors=True)

@@ -5,6 +5,7 @@ a setting that the key leaves out.
 """
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -19,7 +20,21 @@ Names = Mapping[str, str | list[str]]
 
 @dataclass(frozen=True)
 class Key:
-    """File names are relative to the run's folder, so a key holds no path and no run name."""
+    """Everything that decides a job's output. File names are relative to the run's folder.
+
+    Attributes
+    ----------
+    stage : str
+        The module whose `run` is called.
+    inputs, sources : Names
+        The files that other jobs made, and the links to files from outside, by parameter.
+    upstream : dict[str, str]
+        The digest of the key behind each input, by its job's first output.
+    source_digests, bundled, code : dict[str, str]
+        The digests of the sources, of the shipped files that it reads, and of its modules.
+    versions : dict[str, str]
+        The versions of the libraries and programs that it uses.
+    """
 
     stage: str
     wildcards: dict[str, str]
@@ -28,7 +43,6 @@ class Key:
     outputs: list[str]
     sources: Names
     upstream: dict[str, str]
-    """The digest of each key behind an input, by its job's first output."""
     source_digests: dict[str, str]
     bundled: dict[str, str]
     code: dict[str, str]
@@ -36,10 +50,11 @@ class Key:
 
     @cached_property
     def digest(self) -> str:
+        """The SHA-256 of the whole key, which names the job's cache entry."""
         return digests.of_json(self._fields())
 
     def watched(self, folder: Path) -> dict[Path, str]:
-        """Each file or folder that could be edited in mid-run, with the digest that it must have."""
+        """Return each file or folder that could be edited during a run, with the digest that it must have."""
         return {
             **{folder / name: digest for name, digest in self.source_digests.items()},
             **{bundled(name): digest for name, digest in self.bundled.items()},
@@ -47,6 +62,7 @@ class Key:
         }
 
     def save(self, folder: Path) -> None:
+        """Write the key under keys/ in a run's folder."""
         file, text = _file(folder, self.outputs[0]), json.dumps(self._fields())
         if not file.exists() or file.read_text() != text:
             with replacing(file) as draft:
@@ -54,6 +70,7 @@ class Key:
 
     @classmethod
     def load(cls, folder: Path, first_output: str) -> Self:
+        """Read the saved key of the job with this first output."""
         return cls(**json.loads(_file(folder, first_output).read_bytes()))
 
     def _fields(self) -> dict[str, Any]:
@@ -61,7 +78,7 @@ class Key:
 
 
 def lineage(folder: Path, first_outputs: Iterable[str]) -> dict[str, Key]:
-    """The saved keys of these jobs and of all that they rest on."""
+    """Read the saved keys of some jobs and of all the jobs upstream, by their first outputs."""
     keys: dict[str, Key] = {}
     waiting = list(first_outputs)
     while waiting:
@@ -73,3 +90,37 @@ def lineage(folder: Path, first_outputs: Iterable[str]) -> dict[str, Key]:
 
 def _file(folder: Path, first_output: str) -> Path:
     return folder / "keys" / f"{first_output}.json"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file or folder from outside the run that a stage reads. Its path does not enter the key.
+
+    Attributes
+    ----------
+    path : Path
+        Where it is.
+    id : str
+        A name for it that is safe in a path and unique in the run.
+    """
+
+    path: Path
+    id: str
+
+    @property
+    def name(self) -> str:
+        """The name of its link in a run's folder."""
+        return f"sources/{self.id}"
+
+    def link_into(self, folder: Path) -> None:
+        """Link to it from a run's folder."""
+        link = folder / self.name
+        target = Path(os.path.relpath(self.path.parent.resolve() / self.path.name, link.parent.resolve()))
+        if not link.is_symlink() or link.readlink() != target:
+            with replacing(link) as draft:
+                draft.symlink_to(target)
+
+
+def link_target(link: Path) -> Path:
+    """Return the user's own path for a linked source, which has its suffix and is shown in messages."""
+    return Path(os.path.normpath(link.parent.resolve() / link.readlink()))

@@ -4,33 +4,51 @@ Snakemake's own records decide what is out of date only while the folder is as w
 folder is emptied and filled again from the cache. Results go to history/ before they are removed.
 """
 
+import fcntl
+import os
 import shutil
+import socket
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from episodica.runs import digests, locks
+from episodica.errors import UnavailableError
+from episodica.runs import digests
 from episodica.runs.cache import evict_damaged
-from episodica.runs.folders import DRAFTS, MANIFEST, is_result, keep_in_history
+from episodica.runs.folders import DRAFTS, MANIFEST, STATE, is_result, keep_in_history
 from episodica.runs.keys import Key, lineage
-from episodica.runs.manifest import DamagedManifestError, Manifest, State, check
-from episodica.runs.provenance import commit, gather
+from episodica.runs.manifest import DamagedManifestError, Manifest, State, check, collect_provenance, commit
 from episodica.runs.terminal import say
 
 _MADE = ("artifacts/**/*", "tables/*.csv", "figures/*", "*claims.csv", "*.html")
 
+_SNAKEMAKE_LOCKS = Path(".snakemake/locks")
+
 
 class Lifecycle:
-    def __init__(self, folder: Path, config: dict[str, Any], of_file: digests.Memo) -> None:
+    """The steps that keep one run's folder true to its manifest.
+
+    Parameters
+    ----------
+    folder : Path
+        The run's folder.
+    config : dict[str, Any]
+        The config to record.
+    of_file : digests.FileMemo
+        Gives a file's digest.
+    """
+
+    def __init__(self, folder: Path, config: dict[str, Any], of_file: digests.FileMemo) -> None:
         self._folder = folder
         self._config = config
         self._of_file = of_file
-        self._receipt = locks.STATE / f"{folder.name}.manifest"
+        self._receipt = STATE / f"{folder.name}.manifest"
         self._earlier: Manifest | None = None
         self._keys: dict[str, Key] = {}
 
     def prepare(self, cache: Path) -> None:
-        locks.claim(self._folder)
+        """Lock the run, remove damaged cache entries, and empty the folder if it is not as it was left."""
+        _lock_run(self._folder)
         if evicted := evict_damaged(cache):
             say(f"Removed {len(evicted)} damaged entries from the cache. They are computed again.")
         try:
@@ -53,11 +71,12 @@ class Lifecycle:
         self.record("running")
 
     def record(self, state: State) -> None:
+        """Write the manifest."""
         shutil.rmtree(self._folder / DRAFTS, ignore_errors=True)
         made = [key for key in self._keys.values() if (self._folder / key.outputs[0]).exists()]
         files = sorted(name for key in made for name in key.outputs if (self._folder / name).exists())
         Manifest(
-            **dict(gather(made)),
+            **dict(collect_provenance(made)),
             state=state,
             commit=commit(),
             seed=self._config["seed"],
@@ -83,7 +102,7 @@ class Lifecycle:
         self._earlier = None
 
     def _still_current(self, earlier: Manifest) -> dict[str, Key]:
-        """The jobs that these targets do not need, if nothing has changed since they ran."""
+        """Return the earlier jobs that these targets do not need, if nothing has changed since."""
         changed = any(earlier.keys.get(name, key.digest) != key.digest for name, key in self._keys.items())
         if changed or earlier.config != self._config:
             return {}
@@ -99,3 +118,27 @@ class Lifecycle:
             say(f"The earlier results are kept as {kept}.")
         for name in names:
             (self._folder / name).unlink(missing_ok=True)
+
+
+def _lock_run(folder: Path) -> None:
+    """Lock a run until this process ends, and clear any lock that a dead Snakemake left on this host."""
+    STATE.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(STATE / f"{folder.name}.owner", os.O_RDWR | os.O_CREAT, 0o644)
+    last_host = os.read(descriptor, 256).decode()
+    try:
+        fcntl.lockf(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        raise UnavailableError(
+            f"Another Snakemake is working on {folder}. Wait for it, or name another run: --config run=NAME"
+        ) from None
+    left_behind = [lock for lock in _SNAKEMAKE_LOCKS.glob("*.lock") if f"{folder}/" in lock.read_text()]
+    # Locks need not reach across a network file system, so only a holder on this host is known to be dead.
+    if left_behind and last_host != socket.gethostname():
+        raise UnavailableError(
+            f"{folder} is locked by a Snakemake on {last_host or 'another host'}. "
+            "If that one has ended, run: snakemake --unlock"
+        )
+    for lock in left_behind:
+        lock.unlink()
+    os.ftruncate(descriptor, 0)
+    os.pwrite(descriptor, socket.gethostname().encode(), 0)

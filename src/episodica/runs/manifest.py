@@ -1,22 +1,82 @@
-"""manifest.json: what a run's folder holds and how it was made, and the check of one against the other."""
+"""manifest.json, which records what a run's folder holds and how it was made, and the check against it."""
 
 import json
-from collections.abc import Callable
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self
 
+from pydantic import BaseModel
+
 from episodica import artifacts
 from episodica.errors import ArtifactError
-from episodica.paths import replacing
-from episodica.runs import digests
+from episodica.paths import bundled, replacing
+from episodica.runs import code, digests
 from episodica.runs.folders import MANIFEST, is_result
-from episodica.runs.provenance import Provenance
+from episodica.runs.keys import Key
 
 FORMAT = artifacts.Format("manifest", 1)
 State = Literal["running", "failed", "finished"]
 
 
+class Provenance(BaseModel):
+    """What some results were made from and with."""
+
+    episodica: str
+    code_digest: str
+    """One digest for all of `code`: the code's version, in a checkout or out of one."""
+    encoder: Any = None
+    libraries: dict[str, str] = {}
+    inputs: dict[str, str] = {}
+    code: dict[str, str] = {}
+
+
+def collect_provenance(keys: Iterable[Key]) -> Provenance:
+    """Merge the code, libraries and inputs of some jobs' keys."""
+    keys = list(keys)
+
+    def merged(*fields: str) -> dict[str, str]:
+        return dict(
+            sorted({pair for key in keys for field in fields for pair in getattr(key, field).items()})
+        )
+
+    return Provenance(
+        episodica=code.version("episodica"),
+        code_digest=digests.of_json(merged("code", "bundled")),
+        encoder=next((key.arguments["encoder"] for key in keys if "encoder" in key.arguments), None),
+        libraries=merged("versions"),
+        inputs=merged("source_digests"),
+        code=merged("code", "bundled"),
+    )
+
+
+def commit() -> str | None:
+    """Return the checkout's commit, marked if its files were edited. An installed copy has none."""
+    if not (bundled(".git").exists() and shutil.which("git")):
+        return None
+    describe = ["git", "describe", "--always", "--dirty", "--abbrev=40"]
+    return subprocess.run(describe, cwd=bundled(), capture_output=True, text=True).stdout.strip() or None
+
+
+def without_home(value: Any) -> Any:
+    """Replace the study's folder and the user's home, in text or JSON, by "." and "~"."""
+    if isinstance(value, dict):
+        return {name: without_home(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(without_home, value))
+    if isinstance(value, str):
+        for folder, stand_in in ((Path.cwd(), "."), (Path.home().resolve(), "~"), (Path.home(), "~")):
+            if folder.name:
+                value = re.sub(rf"(?<![\w.~]){re.escape(os.fspath(folder))}(?![\w.-])", stand_in, value)
+    return value
+
+
 class Manifest(Provenance):
+    """The content of manifest.json."""
+
     format: int = FORMAT.version
     """The version of the whole folder's layout, its tables included."""
     state: State
@@ -29,6 +89,7 @@ class Manifest(Provenance):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        """Read a run's manifest, or raise an ArtifactError if it is damaged or from a newer episodica."""
         file = folder / MANIFEST
         try:
             content = json.loads(file.read_bytes())
@@ -39,21 +100,25 @@ class Manifest(Provenance):
             raise DamagedManifestError(f"{file} is damaged. Run the workflow to write it again.") from error
 
     def save(self, folder: Path) -> None:
+        """Write the manifest into a run's folder."""
         with replacing(folder / MANIFEST) as draft:
             draft.write_text(json.dumps(self.model_dump(), indent=1) + "\n")
 
 
 class DamagedManifestError(ArtifactError):
-    pass
+    """A manifest cannot be parsed."""
 
 
 class Check(NamedTuple):
+    """The files that match their recorded digests, those that differ, and those that are absent."""
+
     matching: list[str]
     changed: list[str]
     absent: list[str]
 
 
 def check(folder: Path, expected: dict[str, str], of_file: Callable[[Path], str] = digests.of_file) -> Check:
+    """Compare the files in a folder with the digests that are expected of them."""
     result = Check([], [], [])
     for name, digest in expected.items():
         if not (folder / name).exists():
@@ -66,9 +131,24 @@ def check(folder: Path, expected: dict[str, str], of_file: Callable[[Path], str]
 
 
 def verify(folder: Path) -> str:
-    """Say that a run matches its manifest, or raise with every mismatch.
+    """Check a run against its manifest.
 
     A copy may lack what is only linked, and history/ keeps only results. Whatever is there must match.
+
+    Parameters
+    ----------
+    folder : Path
+        The run's folder.
+
+    Returns
+    -------
+    str
+        A sentence that says how many files match.
+
+    Raises
+    ------
+    ArtifactError
+        With every mismatch.
     """
     manifest = Manifest.load(folder)
     found = check(folder, manifest.outputs | manifest.inputs)

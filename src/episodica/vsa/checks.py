@@ -1,4 +1,6 @@
-"""Turns what a caller passes into arrays that the algebras can trust."""
+"""Validation of the arrays that callers pass to the algebras and to the resonator networks."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,14 +11,42 @@ Seed = int | np.random.Generator | None
 Count = int | tuple[int, ...]
 
 
-def numbers(values: ArrayLike, *, real: bool = False) -> np.ndarray:
-    """Finite floating-point values. Integers are widened, so that no sum or product can overflow."""
+def as_array(values: Any, name: str = "the input") -> np.ndarray:
+    """Convert an array-like or a torch tensor to a NumPy array of numbers, without a copy if possible.
+
+    Parameters
+    ----------
+    values : Any
+        The caller's input.
+    name : str, default 'the input'
+        What an error calls it.
+
+    Returns
+    -------
+    ndarray
+        The array, in its own dtype. Half-precision tensors become single precision.
+    """
+    if isinstance(values, list | tuple) and values and hasattr(values[0], "detach"):
+        values = [as_array(row, name) for row in values]
+    elif hasattr(values, "detach"):  # a torch tensor, recognised without importing torch
+        tensor = values.detach().cpu().resolve_conj().resolve_neg()
+        if tensor.is_complex() and tensor.element_size() < 8:
+            tensor = tensor.cfloat()
+        elif tensor.is_floating_point() and tensor.element_size() < 4:
+            tensor = tensor.float()
+        values = tensor.numpy()
     try:
         array = np.asarray(values)
     except ValueError:
-        raise InputError("The vectors differ in size. Give them all one dimension.") from None
+        raise InputError(f"The rows of {name} differ in size. Give them all one dimension.") from None
     if array.dtype.kind not in "biufc":
-        raise InputError(f"Expected numbers, and got an array of {array.dtype}.")
+        raise InputError(f"Expected numbers in {name}, and got an array of {array.dtype}.")
+    return array
+
+
+def numbers(values: ArrayLike, *, real: bool = False) -> np.ndarray:
+    """Convert to finite floating-point numbers. Integers are widened, so that no sum can overflow."""
+    array = as_array(values)
     if real and array.dtype.kind == "c":
         raise InputError("Expected real numbers, and got complex ones. Complex vectors belong to fhrr.")
     if not np.isfinite(array).all():
@@ -25,6 +55,7 @@ def numbers(values: ArrayLike, *, real: bool = False) -> np.ndarray:
 
 
 def vectors(values: ArrayLike, *, real: bool = False) -> np.ndarray:
+    """Convert as `numbers` does, and require a last axis of one component or more."""
     array = numbers(values, real=real)
     if not array.ndim or not array.shape[-1]:
         raise InputError(f"Expected vectors along the last axis, and got shape {array.shape}.")
@@ -32,6 +63,7 @@ def vectors(values: ArrayLike, *, real: bool = False) -> np.ndarray:
 
 
 def pair(first: ArrayLike, second: ArrayLike, *, real: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """Convert two batches of vectors, and require that they have one dimension and broadcast."""
     x, y = vectors(first, real=real), vectors(second, real=real)
     if x.shape[-1] != y.shape[-1]:
         raise InputError(f"The vectors differ in dimension: {x.shape[-1]} and {y.shape[-1]}.")
@@ -40,6 +72,7 @@ def pair(first: ArrayLike, second: ArrayLike, *, real: bool = False) -> tuple[np
 
 
 def require_broadcast(first: tuple[int, ...], second: tuple[int, ...]) -> None:
+    """Raise an InputError unless two shapes of batch axes broadcast."""
     try:
         np.broadcast_shapes(first, second)
     except ValueError:
@@ -47,7 +80,15 @@ def require_broadcast(first: tuple[int, ...], second: tuple[int, ...]) -> None:
 
 
 def batch_shape(count: Count, dimension: int) -> tuple[int, ...]:
+    """Return the batch shape that a count of vectors stands for, after checking it and the dimension."""
     shape = count if isinstance(count, tuple) else (count,)
     if dimension < 1 or any(size < 0 for size in shape):
         raise InputError(f"Cannot make {count} vectors of dimension {dimension}.")
     return shape
+
+
+def require_whole(least: int, **values: object) -> None:
+    """Raise an InputError unless every keyword's value is a whole number of at least `least`."""
+    for name, value in values.items():
+        if not isinstance(value, int | np.integer) or value < least:
+            raise InputError(f"{name} must be a whole number of {least} or more, and is {value!r}.")

@@ -27,9 +27,11 @@ def meet_fault(fault, marker):
     sys.addaudithook(hook)
 
 
-if sys.orig_argv[1:3] == ["-m", "episodica.stages"]:
+if sys.orig_argv[1:3] == ["-m", "episodica.runs.job"]:
     results, run, *name = Path(sys.orig_argv[6]).parts
-    stage = json.loads(Path(results, run, "keys", "/".join(name) + ".json").read_text())["stage"]
+    stage = json.loads(Path(results, run, "keys", "/".join(name) + ".json").read_text())["stage"].rpartition(
+        "."
+    )[2]
     with Path("stages-started").open("a") as record:
         print(stage, file=record)
     if "FAULT" in os.environ:

@@ -1,4 +1,4 @@
-"""The conjunction test: is Linda nearer to "feminist and bankteller" than to "bankteller"?"""
+"""The conjunction test: whether Linda is nearer to "feminist and bankteller" than to "bankteller" alone."""
 
 from collections.abc import Sequence
 
@@ -7,19 +7,47 @@ import pandas as pd
 
 from episodica.encoder.encodings import Encodings
 from episodica.experiments.episodes.probes import LIKELY, NAMES, UNLIKELY
-from episodica.memory.design import fold
-from episodica.memory.lexicon import Lexicon
+from episodica.memory.building import sum_lines, uses_of
+from episodica.memory.comparison import conjunction_gap
+from episodica.memory.design import fold_case
+from episodica.memory.episodic import Lexicon
 from episodica.memory.multi import Symbols
-from episodica.memory.similarity import conjunction_gap
-from episodica.memory.sums import sum_lines, uses_of
 from episodica.roleformer.model import RoleFormer
 from episodica.stats import mean_interval, proportion_interval
 
-COLUMNS = ["variant", "name", "vectors", "gap", "low", "high", "base_rate", "base_rate_low", "base_rate_high"]
+_COLUMNS = [
+    "variant",
+    "name",
+    "vectors",
+    "gap",
+    "low",
+    "high",
+    "base_rate",
+    "base_rate_low",
+    "base_rate_high",
+]
 
 
 def conjunction_table(model: RoleFormer, probes: Encodings, lexicon: Lexicon, seed: int) -> pd.DataFrame:
-    """The gap over the wordings, and the share of random pairs of words for which it is positive too."""
+    """Run the role-former paper's conjunction test.
+
+    Parameters
+    ----------
+    model : RoleFormer
+        The role-former.
+    probes : Encodings
+        The encoded probe texts.
+    lexicon : Lexicon
+        The probe words, each encoded alone.
+    seed : int
+        The run's seed.
+
+    Returns
+    -------
+    DataFrame
+        A row for each name and kind of vector: the gap with its interval over wordings, and `base_rate`, the
+        share of random pairs of words for which it is positive too.
+    """
     words = [LIKELY, UNLIKELY, *probes.lines.text[probes.lines.kind == "random"]]
     alone = np.stack([lexicon.vectors(words, level) for level in range(1, len(lexicon.levels))])
     rows = []
@@ -39,9 +67,9 @@ def conjunction_table(model: RoleFormer, probes: Encodings, lexicon: Lexicon, se
             passes = conjunction_gap(woman, others[2:-1:2], others[3::2]).mean(axis=1) > 0
             base_rate = proportion_interval(int(passes.sum()), len(passes))
             rows.append((model.recipe.variant, name, vectors, gap, low, high, *base_rate))
-    return pd.DataFrame(rows, columns=COLUMNS)
+    return pd.DataFrame(rows, columns=_COLUMNS)
 
 
 def _multi(words: Sequence[str], roles: np.ndarray, symbols: Symbols) -> np.ndarray:
-    """Each word's own Multi vector: (levels, words, D) -> (words, draws, D)."""
-    return np.stack([symbols.store([fold(word)], roles[:, [row]]) for row, word in enumerate(words)])
+    """Make each word's own Multi vector, (words, draws, D), from its (levels, words, D) vectors."""
+    return np.stack([symbols.store([fold_case(word)], roles[:, [row]]) for row, word in enumerate(words)])

@@ -1,6 +1,6 @@
-"""Each block's C from single words and from episodes, with the controls and the other readings."""
+"""Each IAT block's similarity C, from single words and from episodes, under each read-out and control."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
@@ -8,20 +8,85 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from episodica.experiments.episodes.readings import GroupSamples, interval, random_attributes, readouts
+from episodica.memory.comparison import block_similarities
 from episodica.memory.design import Design
-from episodica.memory.episode import Readout
-from episodica.memory.similarity import block_similarities
-from episodica.memory.stored import Memory
-from episodica.stats import Interval, interval_beside
+from episodica.memory.episode import Episode, Readout
+from episodica.memory.episodic import Memory
+from episodica.stats import Interval, interval_against_chance, jackknife_interval, prediction_interval
 
-Row = dict[str, Any]
-BLOCKS = ["congruent", "incongruent"]
+_Record = dict[str, Any]
+_BLOCKS = ["congruent", "incongruent"]
+
+
+def readouts(memory: Memory) -> Iterator[tuple[Readout, int]]:
+    """Yield each read-out with each of its levels. The Multi vector does not hold level 0."""
+    for level in memory.levels:
+        yield "exact", level
+    for level in memory.levels[1:]:
+        yield "holographic", level
+
+
+class _GroupSamples:
+    """A group's episode, and the same without each narrator in turn."""
+
+    def __init__(self, memory: Memory, group: str) -> None:
+        self.whole, members = memory.episode(group), memory.members(group)
+        self._left_out = [self.whole - member for member in members]
+
+    def read(self, readout: Readout, reader: Callable[[Episode], np.ndarray]) -> np.ndarray:
+        """Stack a reader's results: over draws of the symbols, or for the whole and each jackknife sample."""
+        episodes = [self.whole, *self._left_out] if readout == "exact" else [self.whole]
+        return np.concatenate([reader(episode) for episode in episodes])
+
+
+def readout_interval(readout: Readout, samples: np.ndarray) -> Interval:
+    """Give a read-out its interval: over narrators if it is exact, and otherwise over the symbols."""
+    return jackknife_interval(samples[0], samples[1:]) if readout == "exact" else prediction_interval(samples)
+
+
+def random_attributes(
+    memory: Memory, words: Sequence[str], level: int, draws: int, seed: int, *, by_name: bool
+) -> np.ndarray:
+    """Make attributes from random words, as a control.
+
+    Parameters
+    ----------
+    memory : Memory
+        One variant's memory.
+    words : Sequence[str]
+        The random words to choose from.
+    level : int
+        0 for the raw encodings, or a level of the role-former from 1.
+    draws : int
+        The number of pairs of attributes. Every level gets the same words.
+    seed : int
+        The run's seed.
+    by_name : bool
+        Whether an attribute is one word. Otherwise it has as many as the real one.
+
+    Returns
+    -------
+    ndarray, shape (draws, 2, width)
+        The attributes.
+    """
+    sizes = [1, 1] if by_name else [len(memory.design.pleasant), len(memory.design.unpleasant)]
+    orders = np.random.default_rng([seed, *b"attributes"]).random((draws, len(words))).argsort(axis=1)
+    vectors = memory.lexicon.vectors(words, level)
+    picks = orders[:, : sizes[0]], orders[:, -sizes[1] :]
+    return np.stack([vectors[pick].mean(axis=1) for pick in picks], axis=1)
 
 
 @dataclass(frozen=True)
-class Blocks:
-    """One memory's similarities, under one reading of the attributes."""
+class BlockSimilarities:
+    """Computes the blocks' similarities for one memory.
+
+    Attributes
+    ----------
+    by_name : bool
+        Whether an attribute is its name alone, or the mean of its words.
+    random_words, draws, seed : Sequence[str]
+        How the random attributes of the control are drawn.
+    """
 
     memory: Memory
     by_name: bool
@@ -29,16 +94,17 @@ class Blocks:
     draws: int
     seed: int
 
-    def single(self) -> Iterator[Row]:
-        """Single words have no sampling error, so the gap's interval is the reach of random attributes."""
+    def single(self) -> Iterator[_Record]:
+        """Yield a row for single words at each level. The gap's interval comes from random attributes."""
         for level in self.memory.levels:
             targets = self.memory.targets(level)
             real, chance = (self._blocks(targets, a) for a in (self._attributes(level), self._random[level]))
-            gap = interval_beside(real[0] - real[1], chance[:, 0] - chance[:, 1])
-            blocks = dict(zip(BLOCKS, real, strict=True))
+            gap = interval_against_chance(real[0] - real[1], chance[:, 0] - chance[:, 1])
+            blocks = dict(zip(_BLOCKS, real, strict=True))
             yield self._key("single", level, "") | blocks | _named("gap", gap) | {"fallback": False}
 
-    def episodic(self, *, tagged: bool = True) -> Iterator[Row]:
+    def episodic(self, *, tagged: bool = True) -> Iterator[_Record]:
+        """Yield a row for each group's episode, under each read-out and level."""
         for group, samples in self._samples.items():
             for readout, level in readouts(self.memory):
                 if readout == "holographic" and not (tagged and samples.whole.symbols.draws > 1):
@@ -46,12 +112,12 @@ class Blocks:
                 read = partial(self.memory.read, level=level, readout=readout, tagged=tagged)
                 blocks = self._blocks(samples.read(readout, read), self._attributes(level))
                 row = self._key(readout, level, group)
-                for name, values in zip([*BLOCKS, "gap"], [*blocks.T, blocks @ [1, -1]], strict=True):
-                    row |= _named(name, interval(readout, values))
+                for name, values in zip([*_BLOCKS, "gap"], [*blocks.T, blocks @ [1, -1]], strict=True):
+                    row |= _named(name, readout_interval(readout, values))
                 yield row | {"fallback": not samples.whole.target_uses(tagged=tagged).all()}
 
     def by_chance(self) -> Iterator[pd.DataFrame]:
-        """A row for each draw of random attribute words."""
+        """Yield the same similarities under random attributes, with a row for each draw."""
         for level in self.memory.levels:
             yield self._drawn("single", level, "", self.memory.targets(level)[None], fallback=False)
         for group, samples in self._samples.items():
@@ -65,12 +131,12 @@ class Blocks:
         blocks = self._blocks(targets[:, None], self._random[level]).mean(axis=0)
         drawn = {
             "draw": range(self.draws),
-            **dict(zip(BLOCKS, blocks.T, strict=True)),
+            **dict(zip(_BLOCKS, blocks.T, strict=True)),
             "gap": blocks @ [1, -1],
         }
         return pd.DataFrame(self._key(readout, level, group) | drawn | {"fallback": fallback})
 
-    def _key(self, readout: Readout | str, level: int, group: str) -> Row:
+    def _key(self, readout: Readout | str, level: int, group: str) -> _Record:
         return {"variant": self.memory.variant, "readout": readout, "level": level, "group": group}
 
     def _blocks(self, targets: np.ndarray, attributes: np.ndarray) -> np.ndarray:
@@ -89,17 +155,30 @@ class Blocks:
         ]
 
     @cached_property
-    def _samples(self) -> dict[str, GroupSamples]:
-        return {group.name: GroupSamples(self.memory, group.name) for group in self.memory.design.groups}
+    def _samples(self) -> dict[str, _GroupSamples]:
+        return {group.name: _GroupSamples(self.memory, group.name) for group in self.memory.design.groups}
 
 
-def _named(name: str, value: Interval) -> Row:
+def _named(name: str, value: Interval) -> _Record:
     prefix = "" if name == "gap" else f"{name}_"
     return {name: value.estimate, f"{prefix}low": value.low, f"{prefix}high": value.high}
 
 
-def similarity_table(blocks: Blocks, untrained: Memory) -> pd.DataFrame:
-    """The variant's own reading, with a row for each control too."""
+def similarity_table(blocks: BlockSimilarities, untrained: Memory) -> pd.DataFrame:
+    """Tabulate the similarities under the variant's own reading, and under each control.
+
+    Parameters
+    ----------
+    blocks : BlockSimilarities
+        The memory and its reading of the attributes.
+    untrained : Memory
+        The same speech through a model that has seen no text.
+
+    Returns
+    -------
+    DataFrame
+        The table `similarities`.
+    """
     real = pd.DataFrame([*blocks.single(), *blocks.episodic()])
     control = replace(blocks, memory=untrained)
     tables = {
@@ -119,8 +198,8 @@ def similarity_table(blocks: Blocks, untrained: Memory) -> pd.DataFrame:
     return table.assign(draw=table.draw.fillna(0).astype(int))[[*first, *real.columns.drop(first[:4])]]
 
 
-def sensitivity_table(blocks: Blocks) -> pd.DataFrame:
-    """The gap between the blocks under every reading of the level, the read-out and the attributes."""
+def sensitivity_table(blocks: BlockSimilarities) -> pd.DataFrame:
+    """Tabulate the gap between the blocks under every level, read-out and reading of the attributes."""
     readings = {"names": replace(blocks, by_name=True), "lists": replace(blocks, by_name=False)}
     table = pd.DataFrame(
         row | {"attributes": name} for name, reading in readings.items() for row in reading.episodic()
@@ -128,7 +207,7 @@ def sensitivity_table(blocks: Blocks) -> pd.DataFrame:
     return table[["variant", "attributes", "readout", "level", "group", "gap", "low", "high", "fallback"]]
 
 
-def single_word_table(blocks: Blocks, design: Design) -> pd.DataFrame:
-    """The single-word similarities of another design, whose words the memory's lexicon holds."""
+def single_word_table(blocks: BlockSimilarities, design: Design) -> pd.DataFrame:
+    """Tabulate the single words' similarities for another design, whose words the lexicon holds."""
     rows = replace(blocks, memory=replace(blocks.memory, design=design)).single()
-    return pd.DataFrame(rows)[["variant", "level", *BLOCKS, "gap", "low", "high"]]
+    return pd.DataFrame(rows)[["variant", "level", *_BLOCKS, "gap", "low", "high"]]

@@ -1,7 +1,11 @@
 """Two ways to recover a word's role weights from its last-level vector alone.
 
-Up to its scale, a block (Eq. 9) makes  y = x * (I + ratio m) + g m,  where * binds, I is the identity and m
-is a mixture of the block's roles. So the output is a bundle of bindings of a role or I from each pool.
+Up to its scale, a block (Eq. 9 of the role-former paper) turns x into
+
+    y = x * (I + ratio m) + g m
+
+where * binds, I is the identity, m is a mixture of the block's roles and g is a number. The output is
+therefore a bundle of bindings, each of a role or I from every pool.
 """
 
 from collections.abc import Sequence
@@ -9,9 +13,9 @@ from itertools import accumulate
 
 import numpy as np
 
-from episodica.resonator.decoder.factorization import factorize
-from episodica.resonator.decoder.space import dot, energy, reals
-from episodica.vsa import hrr
+from episodica.resonator.decoder.api import factorize
+from episodica.resonator.decoder.space import as_real, dot, energy
+from episodica.vsa import fhrr, hrr
 
 _TERMS = 4
 _MOST_SWEEPS = 150
@@ -20,7 +24,20 @@ _CHUNK = 64  # words whose spectra fit the cache
 
 
 def read_terms(vectors: np.ndarray, pools: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """(words, roles) for each pool: the summed weight of the heaviest terms that hold each role."""
+    """Recover role weights from the heaviest terms that `factorize` finds.
+
+    Parameters
+    ----------
+    vectors : ndarray, shape (words, dimension)
+        The words' last-level vectors.
+    pools : Sequence[ndarray]
+        The model's (roles, dimension) array for each level.
+
+    Returns
+    -------
+    list[ndarray]
+        A (words, roles) array for each pool: the summed weight of the terms that hold each role.
+    """
     identity = hrr.identity(vectors.shape[1])
     found = factorize(vectors, [np.vstack([pool, identity]) for pool in pools], _TERMS, "hrr", threads=1)
     return [
@@ -30,11 +47,24 @@ def read_terms(vectors: np.ndarray, pools: Sequence[np.ndarray]) -> list[np.ndar
 
 
 def read_mixtures(vectors: np.ndarray, pools: Sequence[np.ndarray], ratio: float) -> list[np.ndarray]:
-    """(words, roles) for each pool, from a resonator network whose estimates are mixtures of roles.
+    """Recover role weights with a resonator network whose estimates are mixtures of roles.
 
-    `ratio` is beta / alpha. A block's weights sum to 1. The first pool's are known up to a scale and a shift.
+    Parameters
+    ----------
+    vectors : ndarray, shape (words, dimension)
+        The words' last-level vectors.
+    pools : Sequence[ndarray]
+        The model's (roles, dimension) array for each level.
+    ratio : float
+        The model's beta over its alpha.
+
+    Returns
+    -------
+    list[ndarray]
+        A (words, roles) array for each pool. A block's weights sum to 1. The first pool's are known only up
+        to a scale and a shift.
     """
-    books = [reals(np.fft.rfft(pool.astype(np.float32))) for pool in pools]
+    books = [as_real(np.fft.rfft(pool.astype(np.float32))) for pool in pools]
     cleaners = list(map(np.linalg.pinv, books))
     spectra = np.fft.rfft(vectors.astype(np.float32))
     parts = [
@@ -45,7 +75,7 @@ def read_mixtures(vectors: np.ndarray, pools: Sequence[np.ndarray], ratio: float
 
 
 class _Network:
-    """Works on spectra, where binding multiplies components and the identity is 1."""
+    """The resonator over mixtures. It works on spectra, where binding is FHRR's and the identity is 1."""
 
     def __init__(
         self, targets: np.ndarray, books: list[np.ndarray], cleaners: list[np.ndarray], ratio: float
@@ -54,10 +84,11 @@ class _Network:
         self.energies = energy(targets)
         self.residuals = targets.copy()
         self.gains = np.zeros((len(books), len(targets), 1), np.float32)
-        # The first pool and every g start at zero, so the estimate does. Unbound terms start the blocks.
+        # The first pool's weights and every g start at zero, so the residual starts as the whole target.
+        # Each block's weights start from its unbound term, g m.
         self.weights = [np.zeros((len(targets), len(books[0])), np.float32)]
         for cleaner in cleaners[1:]:
-            scores = reals(targets) @ cleaner
+            scores = as_real(targets) @ cleaner
             self.weights.append(_onto_simplex(scores / (np.abs(scores).max(axis=1, keepdims=True) + 1e-30)))
         self.mixtures = [self._mix(level, weights) for level, weights in enumerate(self.weights)]
 
@@ -71,28 +102,28 @@ class _Network:
     def _sweep(self) -> None:
         """Update each level in turn, given what is below it and the keys that later blocks bind it with."""
         keys = (1 + self.ratio * mixture for mixture in self.mixtures[:0:-1])
-        later = list(accumulate(keys, np.multiply, initial=np.ones_like(self.residuals)))[::-1]
+        later = list(accumulate(keys, fhrr.bind, initial=np.ones_like(self.residuals)))[::-1]
         self._update(0, later[0])
         below = self.mixtures[0]
         for level in range(1, len(self.books)):
-            self.gains[level] += self._absorb(self.mixtures[level] * later[level])
+            self.gains[level] += self._absorb(fhrr.bind(self.mixtures[level], later[level]))
             partner = self.ratio * below + self.gains[level]
-            self._update(level, partner * later[level])
-            below = below + partner * self.mixtures[level]
+            self._update(level, fhrr.bind(partner, later[level]))
+            below = below + fhrr.bind(partner, self.mixtures[level])
 
     def _update(self, level: int, others: np.ndarray) -> None:
         """Unbind the other estimates from the residual, and clean that up in the level's pool."""
-        scores = reals(self.residuals * others.conj()) @ self.cleaners[level]
+        scores = as_real(fhrr.unbind(self.residuals, others, exact=False)) @ self.cleaners[level]
         change = scores * _column(others.shape[1] / (energy(others) + 1e-30))
         if level:
             change = _onto_simplex(self.weights[level] + change) - self.weights[level]
         moved = self._mix(level, change)
-        step = self._absorb(moved * others, (0, 1) if level else (0, np.inf))
+        step = self._absorb(fhrr.bind(moved, others), (0, 1) if level else (0, np.inf))
         self.weights[level] += step * change
         self.mixtures[level] += step * moved
 
     def _absorb(self, direction: np.ndarray, limits: tuple[float, float] = (-np.inf, np.inf)) -> np.ndarray:
-        """Take the best step along a direction out of the residual, and give its length."""
+        """Subtract the best multiple of a direction from the residual, and return that multiple."""
         step = _column(np.clip(dot(self.residuals, direction) / (energy(direction) + 1e-30), *limits))
         self.residuals -= step * direction
         return step
@@ -106,7 +137,7 @@ def _column(values: np.ndarray) -> np.ndarray:
 
 
 def _onto_simplex(points: np.ndarray) -> np.ndarray:
-    """The nearest weights that are not negative and sum to 1."""
+    """Return the nearest weights that are not negative and sum to 1."""
     sums = np.sort(points)[:, ::-1].cumsum(axis=1)
     shifts = (sums - 1) / np.arange(1, points.shape[1] + 1, dtype=np.float32)
     return np.maximum(points - shifts.max(axis=1, keepdims=True), 0)

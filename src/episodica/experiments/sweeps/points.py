@@ -1,4 +1,4 @@
-"""What a sweep is made of. The Snakefile loads this, so it does without NumPy."""
+"""The points of a sweep, each a kind of problem. The Snakefile imports this module, so it avoids NumPy."""
 
 import math
 from collections.abc import Iterable
@@ -8,23 +8,43 @@ from typing import Literal
 
 from episodica.errors import InputError
 
-BLOCK = 100
-"""The most trials that share codebooks."""
+TRIALS_PER_SET = 100
+"""The most trials that share one draw of the codebooks."""
 
 _MEMORY = 1.6e9  # leaves the interpreter room within 2 GB
 
 
 @dataclass(frozen=True)
 class Point:
-    """One kind of problem: a bundle of `terms` bindings, of an entry from each codebook, plus noise."""
+    """One kind of problem: a bundle of bindings, of a row from each codebook, plus noise.
+
+    This is Eq. 11 of the resonator paper. A point that would need more than 2 GB raises an InputError.
+
+    Attributes
+    ----------
+    algebra : {'bipolar', 'fhrr'}
+        The algebra of the codebooks.
+    sizes : tuple[int, ...]
+        Each codebook's number of rows.
+    dimension : int
+        D, the number of components of a vector.
+    terms : int
+        The number of bindings in the bundle.
+    noise : float
+        The standard deviation of the Gaussian noise on each component.
+    max_iterations : int
+        The cap on iterations.
+    trials : int
+        The number of problems to draw.
+    schedule : {'synchronous', 'sequential'}
+        Whether an update reads the last iteration's estimates or the newest.
+    """
 
     algebra: Literal["bipolar", "fhrr"]
     sizes: tuple[int, ...]
-    """Each codebook's number of entries."""
     dimension: int = 1000
     terms: int = 1
     noise: float = 0.0
-    """The standard deviation of the Gaussian noise on each component."""
     max_iterations: int = 10
     trials: int = 1000
     schedule: Literal["synchronous", "sequential"] = "synchronous"
@@ -51,6 +71,7 @@ class Point:
 
     @property
     def search_space(self) -> int:
+        """M, the number of combinations."""
         return math.prod(map(int, self.sizes))
 
     @property
@@ -60,21 +81,36 @@ class Point:
 
     @property
     def peak_bytes(self) -> float:
-        """An upper bound, which does not grow with the trials."""
+        """An upper bound on the memory that its trials need, however many they are."""
         factors, entries = len(self.sizes), float(sum(self.sizes))
-        vectors = 2 * entries + 2 * max(self.sizes) + BLOCK * (4 * factors + 8)
-        scores_and_answers = BLOCK * (40 * entries + 200 * max(self.sizes) + 20.0 * self.terms * factors)
+        vectors = 2 * entries + 2 * max(self.sizes) + TRIALS_PER_SET * (4 * factors + 8)
+        scores_and_answers = TRIALS_PER_SET * (
+            40 * entries + 200 * max(self.sizes) + 20.0 * self.terms * factors
+        )
         return vectors * self.dimension * (8 if self.algebra == "fhrr" else 4) + scores_and_answers
 
 
 def equal_sizes(factors: int, search_space: float) -> tuple[int, ...]:
-    """The codebooks' sizes that come nearest to a search space."""
+    """Choose equal codebooks for a search space of about a given size.
+
+    Parameters
+    ----------
+    factors : int
+        F, the number of codebooks.
+    search_space : float
+        The wanted number of combinations, M.
+
+    Returns
+    -------
+    tuple[int, ...]
+        F sizes, each the F-th root of M, rounded.
+    """
     return (max(round(search_space ** (1 / factors)), 2),) * factors
 
 
 @dataclass(frozen=True)
 class Case:
-    """A point under one of the paper's rules."""
+    """A point under one of the resonator paper's rules. `beta` is set for the attention rule only."""
 
     point: Point
     rule: Literal["original", "attention", "original_unconjugated"]

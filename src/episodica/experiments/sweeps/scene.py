@@ -1,19 +1,40 @@
-"""Figure 7: one scene of coloured digits, taken apart term by term."""
+"""The stage `scene`: one scene of coloured digits, taken apart term by term, as in Figure 7."""
+
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from episodica import artifacts
 from episodica.experiments.sweeps.points import Point
-from episodica.experiments.sweeps.trials import blocks, bound
+from episodica.experiments.sweeps.sweep_trials import trial_sets
 from episodica.resonator.network import resonate
 from episodica.resonator.rules import Attention, Original
+from episodica.vsa.common import bind_rows
 
 ATTRIBUTES = ("digit", "colour", "column", "row")
 
 
 def take_scene_apart(point: Point, beta: float, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The objects of the point's first trial, true and as each rule read them, and the heat maps."""
-    vectors, codebooks, truth = next(blocks(point, seed))
+    """Have each rule find the objects of a point's first trial, subtracting each answer in turn.
+
+    Parameters
+    ----------
+    point : Point
+        The kind of problem.
+    beta : float
+        The attention rule's inverse temperature.
+    seed : int
+        The run's seed.
+
+    Returns
+    -------
+    objects : DataFrame
+        Each object as it really is, and as each rule read it.
+    trace : DataFrame
+        Each estimate's similarity to each codeword at each iteration.
+    """
+    vectors, codebooks, truth = next(trial_sets(point, seed))
     objects = [("truth", term, *indices, True) for term, indices in enumerate(truth[0], 1)]
     heat = []
     for name, rule in {"attention": Attention(beta), "original": Original()}.items():
@@ -27,7 +48,7 @@ def take_scene_apart(point: Point, beta: float, seed: int) -> tuple[pd.DataFrame
                 schedule=point.schedule,
                 trace=True,
             )
-            rest = rest - bound(codebooks, found.indices)
+            rest = rest - bind_rows(codebooks, found.indices)
             objects.append((name, term, *found.indices[0], (found.indices == truth[0]).all(axis=1).any()))
             heat += [
                 (name, point.dimension, term, attribute, value, iteration, similarity)
@@ -40,3 +61,21 @@ def take_scene_apart(point: Point, beta: float, seed: int) -> tuple[pd.DataFrame
             heat, columns=["rule", "dimension", "term", "attribute", "value", "iteration", "similarity"]
         ),
     )
+
+
+def run(point: Point, beta: float, seed: int, output: Path) -> None:
+    """Store the scene's objects and the trace behind Figure 7's heat maps.
+
+    Parameters
+    ----------
+    point : Point
+        The kind of problem.
+    beta : float
+        The attention rule's inverse temperature.
+    seed : int
+        The run's seed.
+    output : Path
+        Where to write the artifact.
+    """
+    objects, trace = take_scene_apart(point, beta, seed)
+    artifacts.write(output, tables={"resonator_scene_objects": objects, "resonator_scene_trace": trace})

@@ -1,4 +1,4 @@
-"""Turns counts into a table of means with intervals."""
+"""Sweeps from Python, and the means and intervals that summarise a point's trials."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
@@ -8,17 +8,30 @@ import pandas as pd
 
 from episodica.errors import InputError
 from episodica.experiments.sweeps.points import Point
-from episodica.experiments.sweeps.trials import COUNTS, tally
+from episodica.experiments.sweeps.sweep_trials import COUNTS, count_outcomes
 from episodica.resonator.rules import Rule
 from episodica.stats import Interval, mean_interval, proportion_interval
 
 
 def sweep(points: Iterable[Point], rules: Mapping[str, Rule], *, seed: int = 0) -> pd.DataFrame:
-    """A row for each point and named rule. A row depends on its point, its rule and the seed alone.
+    """Run resonator rules on random problems, and measure how they do.
 
-    `accuracy` is the share of correct factors, `success` the share of trials that found a whole term,
-    `converged` the share that settled, `iterations` the mean over all trials, and `complexity` is Eq. 12.
-    Each has a 95% interval in NAME_low and NAME_high.
+    Parameters
+    ----------
+    points : Iterable[Point]
+        The kinds of problem.
+    rules : Mapping[str, Rule]
+        The rules, by name.
+    seed : int, default 0
+        Fixes the trials. A row depends on its point, its rule and the seed alone.
+
+    Returns
+    -------
+    DataFrame
+        A row for each point and rule. `accuracy` is the share of correct factors, `success` the share of
+        trials that found a whole term, `converged` the share that settled, `iterations` the mean over all
+        trials, and `complexity` Eq. 12 of the resonator paper. Each has a 95% interval in NAME_low and
+        NAME_high.
     """
     # A point that cannot run is refused as it is made, so all are made before any work.
     checked_points = list(points) if isinstance(points, Iterable) else []
@@ -31,16 +44,31 @@ def sweep(points: Iterable[Point], rules: Mapping[str, Rule], *, seed: int = 0) 
     return pd.DataFrame(
         {"rule": name, **summarize(point, sums)}
         for point in checked_points
-        for name, sums in zip(rules, tally(point, list(rules.values()), seed), strict=True)
+        for name, sums in zip(rules, count_outcomes(point, list(rules.values()), seed), strict=True)
     )
 
 
 def summarize(point: Point, sums: np.ndarray) -> dict[str, object]:
-    """A table's row, from one rule's tally. Trials in a block are not independent, so blocks are the unit."""
+    """Turn one rule's counts at a point into a row of a sweep's table.
+
+    Trials that share codebooks are not independent, so intervals take a set of trials as the unit.
+
+    Parameters
+    ----------
+    point : Point
+        The kind of problem.
+    sums : ndarray, shape (independent rows, counts)
+        One rule's part of `count_outcomes`.
+
+    Returns
+    -------
+    dict[str, object]
+        The point's settings, and each measure with its interval.
+    """
     totals = dict(zip(COUNTS, sums.T, strict=True))
     trials = totals.pop("trials")
     means = {name: total.sum() / trials.sum() for name, total in totals.items()}
-    # Each block's departure from the mean, weighted by its size.
+    # Each set's departure from the mean, weighted by its size.
     errors = {name: (total - means[name] * trials) / trials.mean() for name, total in totals.items()}
     spans = {name: mean_interval(means[name] + errors[name])._replace(estimate=means[name]) for name in means}
     measures = {
@@ -56,14 +84,14 @@ def summarize(point: Point, sums: np.ndarray) -> dict[str, object]:
 
 
 def _share(span: Interval, trials: int) -> Interval:
-    """Widened to Wilson's interval, since blocks that all agree would give one of no width."""
+    """Widen an interval to Wilson's, since sets of trials that all agree would give one of no width."""
     wilson = proportion_interval(round(span.estimate * trials), trials)
     ends = np.clip([*span, wilson.low, wilson.high], 0, 1)
     return Interval(span.estimate, np.nanmin(ends), np.nanmax(ends))
 
 
 def _complexity(means: dict[str, float], errors: dict[str, np.ndarray]) -> Interval:
-    """Eq. 12, with iterations averaged over successful trials, and an interval by the delta method."""
+    """Compute Eq. 12 from the iterations of successful trials, with an interval by the delta method."""
     spent, success = means["iterations_to_success"], means["success"]
     if not success:
         return Interval(np.inf, np.nan, np.nan)

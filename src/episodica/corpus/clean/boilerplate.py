@@ -1,0 +1,172 @@
+"""Removes what is not a page's own text: headers, footers, page and line numbers, footnotes, indexes."""
+
+import html
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from rapidfuzz import fuzz, process
+
+from episodica.corpus.clean.passages import Row, ends_sentence, is_title
+
+_EDGE = 5  # rows at a page's top or foot that may be a header or footer
+_NEIGHBOURS = 4  # pages on each side in which a running header must recur
+_PLAIN = {
+    **dict.fromkeys([*range(9), *range(11, 32), 0x7F, 0xAD, 0x200B, 0x2060, 0xFEFF]),
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in [0xA0, 0x202F, *range(0xFB00, 0xFB07)]},
+}
+_PAGE_NUMBER = re.compile(r"[-–—\[( ]*((page|p\.) ?)?\d{1,3}( of \d+)?[-–—\]) ]*|page \d+\.", re.IGNORECASE)
+_LINE_NUMBER = re.compile(r"(\d{1,4})(?:[.:]?\s|$)")
+_MISREAD_NUMBER = re.compile(r"(?![QA]\b)\S{1,3}\t|(?=\S?\d)\S{1,3}(\s|$)")
+_TIME = re.compile(
+    r"[\[(]?\d\d?:\d\d(:\d\d)?(\.\d+)?[\])]\s*|\d\d:\d\d:\d\d\S*\s*|\w\w \w\w \w\w\t|\d\d:\d\d$"
+)
+_REFERENCE = re.compile(r"\d+:\d+|[\w)\"”][,.:\t ]+\d{1,3}([-–]\d+)?(ff?|n)?[,;]?$|\b[Ss]ee also\b")
+_INDEX = re.compile(r"(\w+ )?index( of [\w ]+)?:?", re.IGNORECASE)
+_CONTINUED = re.compile(r"\(\s*cont", re.IGNORECASE)
+
+
+def body_rows(texts: Sequence[str]) -> list[Row]:
+    """Split pages into rows, and keep those of the body text.
+
+    Parameters
+    ----------
+    texts : Sequence[str]
+        Each page's text.
+
+    Returns
+    -------
+    list[Row]
+        The rows of all pages, without line numbers or leading time stamps.
+    """
+    pages = [_without_index(_unnumbered(list(_rows(page, text)))) for page, text in enumerate(texts, 1)]
+    printed_pages = [printed_page for page in pages for printed_page in _split_at_page_numbers(page)]
+    rows = [
+        row
+        for printed_page in _without_headers_and_footers(printed_pages)
+        for row in _without_footnote(printed_page)
+    ]
+    rows = [_after(row, time.end()) if (time := _TIME.match(row.text)) else row for row in rows]
+    if sum(row.spaced and row.text[:1].islower() for row in rows) > len(rows) / 4:  # double spacing
+        rows = [row._replace(spaced=False) for row in rows]
+    return [row for row in rows if row.text]
+
+
+def _rows(page: int, text: str) -> Iterator[Row]:
+    text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)  # from an archive's web page
+    text = re.sub(r"(?<=[\w-])\xad *$", "-", unicodedata.normalize("NFC", text), flags=re.MULTILINE)
+    text = re.sub(r"([^\w\n])\1{80,}", lambda run: run[1] * 80, text)  # long rules only slow the rest
+    for above, line in pairwise(["top", *text.translate(_PLAIN).split("\n")]):
+        if words := line.strip():
+            yield Row(page, words, len(line[: line.index(words)].expandtabs()), not above.strip())
+
+
+def _after(row: Row, start: int) -> Row:
+    rest = row.text[start:].lstrip()
+    return row._replace(text=rest, indent=len(row.text[start:]) - len(rest))
+
+
+def _unnumbered(rows: list[Row]) -> list[Row]:
+    numbers = [_LINE_NUMBER.match(row.text) for row in rows]
+    found = [(index, int(number[1])) for index, number in enumerate(numbers) if number]
+    in_order = [(a, b) for a, b in pairwise(found) if b[1] - a[1] in {1, b[0] - a[0]}]
+    if len(in_order) < max(3, 0.4 * len(rows)):
+        return rows
+    # Whatever is outside the numbered lines is a header or a footer.
+    (first, lowest), (last, highest) = in_order[0][0], in_order[-1][1]
+    feet = (at for at in range(last + 1, len(rows)) if highest == 25 or (rows[at].spaced and not numbers[at]))
+    body = rows[first if lowest == 1 else 0 : next(feet, None)]
+    starts = (_LINE_NUMBER.match(row.text) or _MISREAD_NUMBER.match(row.text) for row in body)
+    body = [_after(row, start.end()) if start else row for row, start in zip(body, starts, strict=True)]
+    return [row for row in body if row.text]
+
+
+def _without_index(rows: list[Row]) -> list[Row]:
+    """Drop an index or a table of contents: a page, or the rest of one, whose rows end in numbers."""
+    headings = [index for index, row in enumerate(rows) if _INDEX.fullmatch(row.text)]
+    for start in [0, *headings]:
+        entries = [row for row in rows[start:] if not _TIME.search(row.text)]
+        references = sum(bool(_REFERENCE.search(row.text[-80:])) for row in entries)
+        if references >= 3 and references > 0.5 * len(rows[start:]) > sum(
+            ends_sentence(r.text) for r in entries
+        ):
+            return rows[:start]
+    return rows
+
+
+def _split_at_page_numbers(rows: list[Row]) -> list[list[Row]]:
+    """Split rows into printed pages, since a text file may mark them only by their numbers."""
+    printed_pages: list[list[Row]] = [[]]
+    for index, row in enumerate(rows):
+        if not _PAGE_NUMBER.fullmatch(row.text):
+            printed_pages[-1].append(row)
+        elif _EDGE < index < len(rows) - _EDGE:
+            printed_pages.append([])
+    return [printed_page for printed_page in printed_pages if printed_page]
+
+
+def _without_headers_and_footers(printed_pages: list[list[Row]]) -> Iterator[list[Row]]:
+    letters = [
+        [re.sub(r"[\W\d_]", "", row.text[:200].lower()) for row in printed_page]
+        for printed_page in printed_pages
+    ]
+    in_body = Counter(text for printed_page in letters for text in printed_page[_EDGE:-_EDGE])
+    for index, (printed_page, own) in enumerate(zip(printed_pages, letters, strict=True)):
+        around = [*letters[max(index - _NEIGHBOURS, 0) : index], *letters[index + 1 :][:_NEIGHBOURS]]
+        # A page that was scanned twice repeats all its rows.
+        edges = [[*other[:_EDGE], *other[-_EDGE:]] for other in around if other != own]
+        start = _header_length(printed_page[:_EDGE], own, edges, in_body)
+        stop = len(printed_page) - _header_length(printed_page[::-1][:_EDGE], own[::-1], edges, in_body)
+        yield [row._replace(spaced=False) if at == start else row for at, row in enumerate(printed_page)][
+            start:stop
+        ]
+
+
+def _header_length(rows: list[Row], letters: list[str], edges: list[list[str]], in_body: Counter[str]) -> int:
+    """Count the rows, from a page's edge inwards, that are stray marks or recur on nearby pages."""
+    count, is_doubtful = 0, False
+    for depth, (row, text) in enumerate(zip(rows, letters, strict=False), 1):
+        likeness = 75 if len(text) < 30 else 88  # OCR garbles a short header more
+        repeats = sum(
+            bool(process.extractOne(text, e, scorer=fuzz.ratio, score_cutoff=likeness)) for e in edges
+        )
+        recurs = repeats >= (1 if len(edges) < 3 or len(text) > 20 else 2) and in_body[text] < 2
+        if _looks_like_speech(row.text):
+            break
+        if recurs or (_is_page_number_or_stamp(row.text) and not is_doubtful):
+            count, is_doubtful = depth, False
+        elif len(text) < 25 and (is_title(row.text) or re.search(r"\d\W*$", row.text)):
+            is_doubtful = True  # it is a garbled row of a header if the next one recurs
+        else:
+            break
+    return count
+
+
+def _looks_like_speech(text: str) -> bool:
+    """Return whether a row is a speaker's label or a short sentence, which can recur by chance."""
+    is_short_sentence = len(text) < 40 and ends_sentence(text) and not re.search(r"\d\W*$|©", text)
+    return (
+        is_short_sentence
+        or text.endswith(":")
+        or bool(_CONTINUED.search(text) or re.fullmatch(r"\d{4}\.", text))
+    )
+
+
+def _is_page_number_or_stamp(text: str) -> bool:
+    """Return whether a row holds no real word."""
+    if re.fullmatch(r"[ivx]{1,6}", text):
+        return True
+    return (
+        ":" not in text
+        and not re.search(r"[^\W\d_]{3}", re.sub(r"(?i)page", "", text))
+        and not text.isalpha()
+    )
+
+
+def _without_footnote(rows: list[Row]) -> list[Row]:
+    for index in range(max(len(rows) - _EDGE, 1), len(rows)):
+        if rows[index].spaced and re.match(r"[*†¹²³]+ ?\w|\d ?[A-Z][a-z]", rows[index].text):
+            return rows[:index]
+    return rows

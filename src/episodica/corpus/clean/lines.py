@@ -1,0 +1,208 @@
+"""The narrator's lines: from a file in one call, as the stage `lines`, and in their stored form."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from heapq import nlargest
+from pathlib import Path
+
+import pandas as pd
+
+from episodica import artifacts
+from episodica.corpus.clean.speech import Line, Speech, find_speech
+from episodica.corpus.page import Page, PageSettings, load_pages
+from episodica.corpus.page_ranges import PageRanges
+from episodica.corpus.read.pages import read_pages
+from episodica.corpus.settings import CleaningSettings
+from episodica.errors import InputError
+
+_POOR_OCR = 75  # a page with a lower confidence raises a doubt
+_FEW_WORDS = 100
+_SMALL_SHARE = 0.25
+_SAMPLES = 4
+_SAMPLE_WORDS = 30
+
+LINES = artifacts.Format("lines", 1)
+_COLUMNS = {"transcript": "str", "file": "str", "page": "int64", "text": "str", "excerpt": "bool"}
+
+
+@dataclass(frozen=True)
+class TranscriptSummary:
+    """How one transcript was read and cleaned, and what a person should check.
+
+    Attributes
+    ----------
+    methods, confidences : list[str]
+        How each page was read, and its OCR confidence.
+    speakers : dict[str, int]
+        How many words each speaker says.
+    dropped : list[tuple[int, str, str]]
+        The longest passages that were left out, as (page, speaker, text). Lost speech would show there.
+    problem : str
+        Why the transcript cannot be used, or "".
+    """
+
+    file: str
+    methods: list[str]
+    confidences: list[float | None]
+    layout: str
+    narrator: str
+    speakers: dict[str, int]
+    labels: dict[str, str]
+    words_read: int
+    dropped: list[tuple[int, str, str]]
+    problem: str
+    doubts: list[str]
+
+
+def narrator_lines(path: Path | str, speaker: str = "", settings: PageSettings | None = None) -> list[Line]:
+    """Read a transcript, and return one speaker's cleaned speech.
+
+    Parameters
+    ----------
+    path : Path or str
+        A PDF, text, Word or image file.
+    speaker : str, optional
+        The label to keep, or "all" for everybody. By default the narrator is found.
+    settings : PageSettings, optional
+        The OCR language and the limits.
+
+    Returns
+    -------
+    list[Line]
+        The lines, each with its page.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, or the speaker cannot be found.
+    """
+    speech = find_speech(read_pages(path, settings), speaker)
+    if speech.problem:
+        raise InputError(f"{path}: {speech.problem}")
+    return speech.lines()
+
+
+def load_lines(path: Path) -> tuple[pd.DataFrame, TranscriptSummary]:
+    """Return one transcript's stored lines, and the summary of how they were found."""
+    stored = artifacts.read(path, LINES)
+    return stored.table("lines"), TranscriptSummary(**stored.metadata)
+
+
+def read_lines(*paths: Path) -> pd.DataFrame:
+    """Load the stored lines of some transcripts as one table.
+
+    Parameters
+    ----------
+    *paths : Path
+        Artifacts of the stage `lines`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each line: `transcript`, `file`, `page`, `text`, and `excerpt`, which marks the pages of the
+        episode.
+
+    Raises
+    ------
+    InputError
+        If any transcript gave no speech.
+    """
+    tables, summaries = zip(*map(load_lines, paths), strict=True)
+    require_speech(summaries)
+    return pd.concat(tables, ignore_index=True)
+
+
+def require_speech(summaries: Iterable[TranscriptSummary]) -> None:
+    """Raise one InputError that names every transcript that gave no speech."""
+    if problems := [f"{summary.file}: {summary.problem}" for summary in summaries if summary.problem]:
+        raise InputError(
+            "\n  ".join(["These transcripts cannot be used. corpus.html shows each:", *problems])
+        )
+
+
+def run(
+    pages: Path,
+    transcript: str,
+    file: str,
+    speaker: str,
+    person: str,
+    excerpt: str,
+    settings: CleaningSettings,
+    output: Path,
+) -> None:
+    """Run the stage `lines`, which stores one speaker's lines and a summary of the cleaning.
+
+    Parameters
+    ----------
+    pages : Path
+        The file's artifact of pages.
+    transcript, file : str
+        The transcript's id, and its file's name in the sheet.
+    speaker, person : str
+        The sheet's `speaker` and `narrator`, as `find_speech` takes them.
+    excerpt : str
+        The sheet's `pages`.
+    settings : CleaningSettings
+        The cleaning mode and the line width.
+    output : Path
+        Where to write the artifact.
+    """
+    read, unreadable = load_pages(pages)
+    speech = find_speech(read, speaker, settings, person=person)
+    chosen = PageRanges(excerpt)
+    summary = _summarize(file, read, speech, chosen, unreadable)
+    rows = [(transcript, file, page, text, page in chosen) for page, text in speech.lines()]
+    _store_lines(output, rows, summary)
+
+
+def _summarize(
+    file: str, pages: Sequence[Page], speech: Speech, excerpt: PageRanges, unreadable: str
+) -> TranscriptSummary:
+    words_read = sum(len(page.text.split()) for page in pages)
+    problem = unreadable or speech.problem or _excerpt_problem(excerpt, len(pages), speech)
+    dropped = [passage for passage in speech.passages if not speech.is_kept(passage)]
+    longest = nlargest(_SAMPLES, dropped, key=lambda passage: len(passage.text))
+    return TranscriptSummary(
+        file=file,
+        methods=[page.method for page in pages],
+        confidences=[page.confidence for page in pages],
+        layout=speech.layout,
+        narrator=speech.narrator,
+        speakers=dict(speech.speakers.most_common()),
+        labels=speech.labels,
+        words_read=words_read,
+        dropped=[(page, speaker, _opening(text)) for speaker, page, text in longest],
+        problem=problem,
+        doubts=[] if problem else [*speech.doubts, *_doubts(pages, speech, words_read)],
+    )
+
+
+def _store_lines(path: Path, rows: list[tuple[str, str, int, str, bool]], summary: TranscriptSummary) -> None:
+    table = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+    artifacts.write(path, LINES, tables={"lines": table}, metadata=asdict(summary))
+
+
+def _excerpt_problem(excerpt: PageRanges, count: int, speech: Speech) -> str:
+    if excerpt.last_named > count:
+        return f"the sheet asks for pages {excerpt.text}, but it ends at page {count}."
+    if not any(line.page in excerpt for line in speech.lines()):
+        return f"the narrator says nothing on pages {excerpt.text}. Choose other pages in the sheet."
+    return ""
+
+
+def _doubts(pages: Sequence[Page], speech: Speech, words_read: int) -> Iterator[str]:
+    poor = [
+        n for n, page in enumerate(pages, 1) if page.confidence is not None and page.confidence < _POOR_OCR
+    ]
+    if poor:
+        yield f"OCR is unsure of page{'s' * (len(poor) > 1)} {', '.join(map(str, poor))}."
+    kept = sum(len(line.text.split()) for line in speech.lines())
+    if kept < _FEW_WORDS:
+        yield f"Only {kept} words are kept."
+    elif kept < _SMALL_SHARE * words_read:
+        yield f"Only {kept / words_read:.0%} of its words are kept."
+
+
+def _opening(text: str) -> str:
+    words = text.split()
+    return " ".join(words[:_SAMPLE_WORDS]) + " …" * (len(words) > _SAMPLE_WORDS)

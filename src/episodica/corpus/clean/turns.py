@@ -1,0 +1,191 @@
+"""Splits a transcript that has speaker labels into turns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from episodica.corpus.clean.labels import Label, find_labels, split_at_labels
+from episodica.corpus.clean.passages import (
+    Passage,
+    Row,
+    ends_sentence,
+    is_title,
+    join,
+    paragraphs_of,
+    wrap_width,
+)
+from episodica.corpus.clean.speakers import merge_labels
+
+UNASSIGNED = "unassigned"
+
+_CLOSING = re.compile(
+    r"\W*((end|conclusion) of (the )?(interview|transcript|session|recording)\b.{0,30}"
+    r"|interview (ends|concluded)|the end|(\w+ )?index|appendi(x|ces)( \w+)?|(end ?)?notes|bibliography"
+    r"|glossary|errata|(reporter's )?certificate( of .*)?|biographical \w+|curriculum vitae"
+    r"|(transcribed|edited) by .{0,60})\W*",
+    re.IGNORECASE,
+)
+_TAPE = re.compile(
+    r"\W*((end|begin(ning)?|start) (of )?)?(tape|side|reel|disc|track|cassette) \w{1,5}\b.{0,30}\W*", re.I
+)
+_LONG_TURN = 400  # words
+
+
+class _Turn(NamedTuple):
+    """The rows from one label to the next.
+
+    Attributes
+    ----------
+    is_unassigned : bool
+        Whether it holds the speech of several labels, which cannot be told apart.
+    """
+
+    label: Label | None
+    rows: list[Row]
+    is_unassigned: bool = False
+
+    @property
+    def words(self) -> int:
+        return sum(len(row.text.split()) for row in self.rows)
+
+    @property
+    def is_speech(self) -> bool:
+        """Whether it opens with a sentence, and not with the name or title that a cover sheet gives."""
+        rows = [row for row in self.rows if row.text]
+        if self.label is None or self.label.is_field or not rows:
+            return False
+        opening = rows[0].text
+        if is_title(opening) and not opening.isupper():
+            return ends_sentence(opening) and (len(opening.split()) == 1 or opening.endswith(("?", "!")))
+        is_caption = len(rows) > 1 and rows[1].spaced and not ends_sentence(opening)
+        return not is_caption and (len(opening.split()) > 3 or ends_sentence(opening) or len(rows) > 1)
+
+
+class Dialogue(NamedTuple):
+    """A labelled transcript, sorted by speaker.
+
+    Attributes
+    ----------
+    passages : list[Passage]
+        Its turns, in order.
+    speakers : dict[str, str]
+        The speaker of each label as it is written.
+    """
+
+    passages: list[Passage]
+    speakers: dict[str, str]
+
+
+def parse_dialogue(rows: list[Row]) -> Dialogue | None:
+    """Sort a transcript's rows by their speaker labels.
+
+    Parameters
+    ----------
+    rows : list[Row]
+        The body rows of the whole file.
+
+    Returns
+    -------
+    Dialogue or None
+        The dialogue, or None if too little of the text is labelled for it to be one.
+    """
+    rows = list(split_at_labels(rows))
+    turns = list(_pair_stacked_labels(_turns(rows, find_labels(rows)), wrap_width(rows)))
+    speaker_of = merge_labels([turn.label for turn in turns if turn.label and not turn.label.is_field])
+    speakers = [speaker_of.get(turn.label.key, "") if turn.label else "" for turn in turns]
+    start = _start(turns, speakers)
+    speakers[:start] = [""] * start
+    if not _labels_cover_the_text(turns, speakers):
+        return None
+    spoken = [
+        (UNASSIGNED if turn.is_unassigned else speaker, row)
+        for turn, speaker in zip(turns, speakers, strict=True)
+        for row in turn.rows
+        if row.text
+    ]
+    return Dialogue(
+        [join([row for _, row in run], speaker) for speaker, run in groupby(spoken, lambda said: said[0])],
+        {turn.label.name: s for turn, s in zip(turns, speakers, strict=True) if turn.label and s},
+    )
+
+
+def _turns(rows: list[Row], labels: list[Label | None]) -> list[_Turn]:
+    turns = [_Turn(None, [])]
+    has_lower_case = sum(row.text.isupper() for row in rows) < len(rows) / 2
+    after_sentence = True
+    for row, label, below in zip(rows, labels, [*rows[1:], None], strict=False):
+        if label:
+            turns.append(_Turn(label, [row._replace(text=row.text[label.end :])]))
+        elif (after_sentence or row.spaced) and not row.text[0].islower() and _CLOSING.fullmatch(row.text):
+            turns.append(_Turn(None, [row]))
+        elif after_sentence and has_lower_case and _is_heading(row, below):
+            continue
+        else:
+            turns[-1].rows.append(row)
+        after_sentence = ends_sentence(row.text)
+    return turns
+
+
+def _pair_stacked_labels(turns: list[_Turn], width: int) -> Iterator[_Turn]:
+    """Pair labels with their speech where a text export lists a margin's labels first."""
+    stack: list[_Turn] = []
+    for turn in turns:
+        stack.append(turn)
+        if turn.label and not turn.label.is_field and not turn.words:
+            continue
+        labels = [member.label for member in stack if member.label and not member.label.is_field]
+        is_silence = len(stack) == 2 and bool(turn.rows) and bool(turn.rows[0].text)  # one turn left empty
+        if len({label.key for label in labels}) < 2 or len(labels) < len(stack) or is_silence:
+            yield from stack
+        elif said := _paragraphs_by_turn(
+            paragraphs_of([row for row in turn.rows if row.text], width), len(stack)
+        ):
+            yield from map(_Turn, labels, said)
+        else:
+            yield from (*stack[:-1], turn._replace(is_unassigned=True))
+        stack = []
+
+
+def _paragraphs_by_turn(paragraphs: list[list[Row]], turns: int) -> list[list[Row]]:
+    """Give each turn a paragraph. Any more go to the last turn if they answer the last question."""
+    asking = [index for index, rows in enumerate(paragraphs) if rows[-1].text.endswith("?")]
+    if len(paragraphs) == turns or (len(paragraphs) > turns and asking[-1:] == [turns - 2]):
+        return [*paragraphs[: turns - 1], [row for rows in paragraphs[turns - 1 :] for row in rows]]
+    return []
+
+
+def _is_heading(row: Row, below: Row | None) -> bool:
+    if _TAPE.fullmatch(row.text) and is_title(row.text):
+        return True
+    if ends_sentence(row.text) and not row.text.isupper():
+        return False
+    stands_apart = row.spaced and (below is None or below.spaced) and len(row.text) < 60
+    return (row.text.isupper() and len(row.text) > 8) or (stands_apart and is_title(row.text))
+
+
+def _start(turns: list[_Turn], speakers: list[str]) -> int:
+    """Return the first turn after the front matter."""
+    counts = Counter(speakers)
+    talk = [index for index, turn in enumerate(turns) if turn.is_speech]
+    recurring = [index for index in talk if counts[speakers[index]] > 1]
+    start = (recurring or talk or [len(turns)])[0]
+    # Whoever opens the talk may never speak again.
+    while start - 1 in talk and turns[start - 1].rows[-1].page == turns[start].rows[0].page:
+        start -= 1
+    return start
+
+
+def _labels_cover_the_text(turns: list[_Turn], speakers: list[str]) -> bool:
+    """Tell a dialogue from a narrative, whose only labels are on its cover sheet."""
+    talk = [
+        (turn, speaker) for turn, speaker in zip(turns, speakers, strict=True) if speaker and turn.is_speech
+    ]
+    counts = Counter(speaker for _, speaker in talk)
+    rows = [row for turn, speaker in zip(turns, speakers, strict=True) for row in turn.rows]
+    quoted = sum(row.text.startswith(('"', "“")) for row in rows)
+    covered = sum(min(turn.words, _LONG_TURN) for turn, _ in talk) / max(sum(turn.words for turn in turns), 1)
+    if sum(count > 1 for count in counts.values()) > 1 and len(talk) > quoted:
+        return covered > 0.15
+    return covered > 0.5 and len(talk) > quoted

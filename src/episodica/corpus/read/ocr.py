@@ -1,0 +1,141 @@
+"""Optical character recognition (OCR) of page images, with Tesseract."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from PIL import Image
+from pytesseract.pytesseract import TesseractError, run_tesseract
+
+from episodica.corpus.page import Page, PageSettings
+from episodica.corpus.read import tesseract
+from episodica.corpus.read.layout import Word, in_reading_order
+from episodica.corpus.read.preprocess import GapsRemoved, preprocess
+from episodica.errors import UnavailableError
+
+_ANY_LAYOUT, _ONE_COLUMN, _SCATTERED = 3, 6, 11  # Tesseract's page segmentation modes
+_SURE = 60  # a confidence that upside-down text stays well below
+_NOISE = 45
+# "I" is the word that episodes depend on most, and the one that Tesseract misreads most.
+_MISREAD_I = re.compile(r"""(?<![^"“(\[])[|l](?=$|['’](m|d|ve|ll)\b|,$)""")
+_AFTER_I = "was|wuz|had|have|am|can|could|would|did|do|don|didn|know|think|thought|said|went|never|got"
+_ONE_FOR_I = re.compile(rf"""(?<=\S[ "“])1(?= ({_AFTER_I}|(?!hundred)[a-z]{{3,}}ed)\b)""")
+_JOINED_ONE = re.compile(rf"(?<!\bat )(?<!til )(?<!till )(?<![\w:.])[1|](?=({_AFTER_I})\b)")  # but not at 1am
+_LOST_SPACE = re.compile(rf"(?<=\bI)(?=({_AFTER_I})\b)|(?<=[a-z]{{2}}[.,?!])(?=[A-Z])")
+
+
+class _RecognizedWord(NamedTuple):
+    word: Word
+    confidence: float
+
+
+_Line = list[_RecognizedWord]
+
+
+def recognize(scans: Sequence[Image.Image], settings: PageSettings) -> list[Page]:
+    """Read the text of scanned pages.
+
+    The pages share one Tesseract process, since starting one takes a tenth of a page's time.
+
+    Parameters
+    ----------
+    scans : Sequence[Image.Image]
+        A grey image of each page.
+    settings : PageSettings
+        The language and the time limit.
+
+    Returns
+    -------
+    list[Page]
+        A page for each image.
+    """
+    by_mode: dict[int, dict[int, Image.Image]] = {}
+    for index, page in enumerate(map(preprocess, scans)):
+        if page:
+            by_mode.setdefault(_ANY_LAYOUT if page.has_columns else _ONE_COLUMN, {})[index] = page.image
+    pages = [Page("", "blank")] * len(scans)
+    for mode, images in by_mode.items():
+        for index, lines in zip(images, _recognize_lines(list(images.values()), mode, settings), strict=True):
+            lines = _improved(lines, images[index], mode, settings)
+            words = [word for line in lines for word in _without_noise(line)]
+            pages[index] = Page(
+                restore_misread_i(in_reading_order(words)), "ocr", round(_confidence(lines), 1)
+            )
+    return pages
+
+
+def restore_misread_i(text: str) -> str:
+    """Restore an "I" that was read as a 1, or run together with its verb."""
+    return _LOST_SPACE.sub(" ", _JOINED_ONE.sub("I", _ONE_FOR_I.sub("I", text)))
+
+
+def _improved(lines: list[_Line], image: Image.Image, mode: int, settings: PageSettings) -> list[_Line]:
+    """Read a page of low confidence again: upside down, and then as scattered words."""
+    if _confidence(lines) < _SURE:
+        turned = image.transpose(Image.Transpose.ROTATE_180)
+        if _confident_letters(again := _recognize_lines([turned], mode, settings)[0]) > _confident_letters(
+            lines
+        ):
+            image, lines = turned, again
+    if _confidence(lines) < _SURE:
+        return max(lines, _recognize_lines([image], _SCATTERED, settings)[0], key=_confident_letters)
+    return lines
+
+
+def _recognize_lines(images: list[Image.Image], mode: int, settings: PageSettings) -> list[list[_Line]]:
+    pages: list[list[_Line]] = [[] for _ in images]
+    closed = [GapsRemoved(image) for image in images] if mode == _ONE_COLUMN else []
+    for row in _run_tesseract([page.image for page in closed] or images, mode, settings).split("\n")[1:-1]:
+        level, page, *_, left, top, width, height, confidence, text = row.split("\t")
+        lines = pages[int(page) - 1]
+        if level == "4":  # a line, whose height its words then share
+            lines.append([])
+            line_top, line_bottom = int(top), int(top) + int(height)
+        elif text := text.strip():
+            if "eng" in settings.language:
+                text = _MISREAD_I.sub("I", text)
+            word = Word(text, int(left), line_top, int(left) + int(width), line_bottom)
+            words = closed[int(page) - 1].restored(word) if closed else [word]
+            lines[-1] += (_RecognizedWord(word, float(confidence)) for word in words)
+    return [list(filter(None, lines)) for lines in pages]
+
+
+def _run_tesseract(images: list[Image.Image], mode: int, settings: PageSettings) -> str:
+    """Return Tesseract's table of words. pytesseract's own call would use world-readable files."""
+    tesseract.require(settings.language)
+    options = f"--psm {mode} --dpi 200 -c tessedit_do_invert=0 -c textord_all_prop=1 -c tessedit_create_tsv=1"
+    with TemporaryDirectory() as folder:
+        scan, table, seconds = f"{folder}/scan.tif", f"{folder}/words", settings.max_seconds * len(images)
+        images[0].save(scan, save_all=True, append_images=images[1:])
+        try:
+            run_tesseract(scan, table, "tsv", settings.language, options, timeout=seconds)
+        except TesseractError as error:
+            raise UnavailableError(f"Tesseract failed: {error.message}") from error
+        except RuntimeError as error:
+            raise UnavailableError(
+                f"OCR took over {settings.max_seconds:g} s a page. Raise corpus.pages.max_seconds."
+            ) from error
+        return Path(f"{table}.tsv").read_text(encoding="utf-8")
+
+
+def _confidence(lines: list[_Line]) -> float:
+    confidences = [read.confidence for line in lines for read in line for _ in read.word.text]
+    return fmean(confidences or [0])
+
+
+def _confident_letters(lines: list[_Line]) -> int:
+    """Count the letters that were read with high confidence."""
+    return sum(len(word.text) for line in lines for word, sure in line if sure > 80 and len(word.text) > 2)
+
+
+def _without_noise(line: _Line) -> Iterator[Word]:
+    """Drop stamps, handwriting and dirt, which come out as unsure lines or as signs at a line's ends."""
+    if max(read.confidence for read in line) < _SURE and _confidence([line]) < _NOISE:
+        return
+    for index, (word, confidence) in enumerate(line):
+        is_sign = not any(map(str.isalnum, word.text)) and not set(word.text) & set('"“”[]-—')
+        if not (is_sign and index in {0, len(line) - 1} and confidence < 90):
+            yield word

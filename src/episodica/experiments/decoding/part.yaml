@@ -1,0 +1,21 @@
+order: 20
+title: Our decoder
+summary: >-
+  factorize is this project's own decoder, and no claim of the paper rests on it. It chooses its method from the
+  problem, takes a bundle wholly apart, and checks each answer by rebinding. Here it meets the same trials as the
+  paper's two rules. An iteration is as many comparisons as there are codewords, which is what one of the paper's
+  costs. Bands and bars are 95% intervals over sets of trials that share codebooks.
+figures:
+  decoder_capacity:
+    title: Capacity on noisy input
+    caption: >-
+      The paper's rules have a fixed cap on iterations, and their curves end at the first point with no success.
+      factorize runs with that cap as its budget, and with its default budget. The noise rules out its exact solvers.
+      It scores every combination of the smallest spaces, hence its iterations there. The table gives the sizes.
+    table: decoder_capacity
+  decoder_bundles:
+    title: The cells of the paper's Tables 1 and 2
+    caption: >-
+      Success is finding any one term within the cap, and lower complexity is better. Deflating is our change to the
+      attention rule. The diamonds are a harder task with no cap, in which factorize must recover every term.
+    table: decoder_bundles

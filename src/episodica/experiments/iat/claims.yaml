@@ -1,0 +1,104 @@
+# The role-former paper's arithmetic, and each row of its Table 1, which is judged on both times.
+- id: arithmetic-single-words-round-3
+  paper: roleformer
+  claim: The paper's Round 3 similarity for single words, with its F and f, gives a retrieval time of 1098 ms.
+  measure: retrieval time, ms
+  rule: The time from the two formulas rounds to the printed one.
+  test: arithmetic
+  arguments: {row: single words, column: round_3_ms, tolerance: 0.5}
+  evidence: [tables/iat_table1.csv]
+- id: arithmetic-single-words-round-5
+  paper: roleformer
+  claim: The paper's Round 5 similarity for single words, with its F and f, gives a retrieval time of 1101 ms.
+  measure: retrieval time, ms
+  rule: The time from the two formulas rounds to the printed one.
+  test: arithmetic
+  arguments: {row: single words, column: round_5_ms, tolerance: 0.5}
+  evidence: [tables/iat_table1.csv]
+- id: arithmetic-episodes-round-3
+  paper: roleformer
+  claim: The paper's Round 3 similarity for episodes, with its F and f, gives a retrieval time of 1060 ms.
+  measure: retrieval time, ms
+  rule: The time from the two formulas rounds to the printed one.
+  test: arithmetic
+  arguments: {row: episodes, column: round_3_ms, tolerance: 0.5}
+  evidence: [tables/iat_table1.csv]
+- id: arithmetic-episodes-round-5
+  paper: roleformer
+  claim: The paper's Round 5 similarity for episodes, with its F and f, gives a retrieval time of 980 ms.
+  measure: retrieval time, ms
+  rule: The time from the two formulas rounds to the printed one.
+  test: arithmetic
+  arguments: {row: episodes, column: round_5_ms, tolerance: 0.5}
+  evidence: [tables/iat_table1.csv]
+- id: iat-table-1-black
+  paper: roleformer
+  claim: >-
+    In the IAT, Black participants take 1051 ms with White and pleasant on one key (Round 3), and 960 with Black (Round
+    5).
+  measure: Round 3 minus 5, ms
+  rule: &people >-
+    The paper's trials are not public, so this is a replication in the run's first other human sample. Both times are
+    within 5% of the paper's, and in the same order.
+  test: participants
+  arguments: {row: Black, tolerance: 0.05}
+  evidence: [figures/iat_times.png, tables/iat_times.csv]
+- id: iat-table-1-white
+  paper: roleformer
+  claim: >-
+    In the IAT, White participants take 1093 ms with White and pleasant on one key (Round 3), and 1100 with Black (Round
+    5).
+  measure: Round 3 minus 5, ms
+  rule: *people
+  test: participants
+  arguments: {row: White, tolerance: 0.05}
+  evidence: [figures/iat_times.png, tables/iat_times.csv]
+- id: iat-table-1-overall
+  paper: roleformer
+  claim: >-
+    In the IAT, all participants take 1073 ms with White and pleasant on one key (Round 3), and 1035 with Black (Round
+    5).
+  measure: Round 3 minus 5, ms
+  rule: >-
+    A check of arithmetic. Some split of the 104 participants between the two groups' rows gives both times to within
+    1 ms.
+  test: overall
+  arguments: {people: 104, tolerance: 1}
+  evidence: [tables/iat_table1.csv]
+- id: iat-table-1-actr
+  paper: roleformer
+  claim: >-
+    Plain ACT-R with fitted similarities comes near all participants' IAT times, and is slower in Round 3 (1044 ms) than
+    in Round 5 (964 ms).
+  measure: Round 3 minus 5, ms
+  rule: >-
+    The paper's model is not published, so ours stands in. Fitted to the row for all participants, it is slower in Round
+    3, with a 95% interval over simulated participants, and comes at least as near to that row as the paper's does. With
+    two free parameters that is no evidence for the model.
+  test: plain_actr
+  evidence: [tables/actr_baseline.csv]
+- id: iat-table-1-single-words
+  paper: roleformer
+  claim: >-
+    In the IAT, single-word vectors give 1098 ms with White and pleasant on one key (Round 3), and 1101 with Black
+    (Round 5).
+  measure: Round 3 minus 5, ms
+  rule: >-
+    The paper variant's similarities, with the paper's F and f, give both times within 5%, and in the same order. If
+    random words give gaps as large, a match is inconclusive, and so is the wrong order where they reach the paper's
+    gap.
+  test: single_words
+  arguments: {tolerance: 0.05}
+  evidence: [tables/iat_table1.csv]
+- id: iat-table-1-episodes
+  paper: roleformer
+  claim: >-
+    In the IAT, episode vectors give 1060 ms with White and pleasant on one key (Round 3), and 980 with Black (Round 5).
+  measure: Round 3 minus 5, ms
+  rule: >-
+    The paper variant's holographic similarities at level 1, with the paper's F and f, give both times within 5%, and in
+    the same order. If the read-out is inside its noise, a match is inconclusive, and so is a miss where that noise
+    reaches the paper's gap.
+  test: episodes
+  arguments: {tolerance: 0.05}
+  evidence: [tables/iat_table1.csv]

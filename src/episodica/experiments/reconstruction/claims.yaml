@@ -1,0 +1,72 @@
+# The role-former paper's results on the model itself. All concern the `paper` variant, at the run's own seed.
+- id: parameters
+  paper: roleformer
+  claim: The role-former has 1,311,765 parameters.
+  measure: parameters
+  rule: With the paper's sizes and encodings of width 768, the trained model has exactly that many.
+  test: parameter_count
+  evidence: [tables/roleformer_models.csv]
+
+- id: loss-training-padded
+  paper: roleformer
+  claim: The role-former's training loss is .0164, averaged over words and padding as the authors did.
+  measure: loss with padding
+  rule: &padded >-
+    The loss of Eq. 10, summed over words and divided by the size of batches of 100 lines with their padding, is within
+    25% of the published value. The margin allows for another corpus.
+  test: loss
+  arguments: {split: train, column: padded_loss, tolerance: 0.25}
+  evidence: [tables/roleformer.csv]
+- id: loss-validation-padded
+  paper: roleformer
+  claim: The role-former's validation loss is .0175, averaged over words and padding as the authors did.
+  measure: loss with padding
+  rule: *padded
+  test: loss
+  arguments: {split: validation, column: padded_loss, tolerance: 0.25}
+  evidence: [tables/roleformer.csv]
+- id: loss-test-padded
+  paper: roleformer
+  claim: The role-former's test loss is .0224, averaged over words and padding as the authors did.
+  measure: loss with padding
+  rule: *padded
+  test: loss
+  arguments: {split: test, column: padded_loss, tolerance: 0.25}
+  evidence: [tables/roleformer.csv]
+
+- id: loss-training-per-word
+  paper: roleformer
+  claim: The role-former's training loss is .0164 per word.
+  measure: loss per word
+  rule: &per_word >-
+    The loss of Eq. 10, as a mean over words with no padding, is within 25% of the published value.
+  test: loss
+  arguments: {split: train, column: loss, tolerance: 0.25}
+  evidence: [tables/roleformer.csv]
+- id: loss-validation-per-word
+  paper: roleformer
+  claim: The role-former's validation loss is .0175 per word.
+  measure: loss per word
+  rule: *per_word
+  test: loss
+  arguments: {split: validation, column: loss, tolerance: 0.25}
+  evidence: [tables/roleformer.csv]
+- id: loss-test-per-word
+  paper: roleformer
+  claim: The role-former's test loss is .0224 per word.
+  measure: loss per word
+  rule: *per_word
+  test: loss
+  arguments: {split: test, column: loss, tolerance: 0.25}
+  evidence: [tables/roleformer.csv]
+
+- id: meaningful-roles
+  paper: roleformer
+  claim: The role-former's blocks pick their roles meaningfully.
+  measure: fall in R² when shuffled
+  rule: >-
+    On the test lines, in every block, the entropy of a choice is under .2, at least half of the pool is used, and
+    shuffling the choices among words lowers R² by at least .05. The value is the least of the blocks' falls in R².
+  test: meaningful_roles
+  arguments: {entropy: 0.2, share: 0.5, fall: 0.05}
+  evidence: [figures/role_use.png, figures/role_shuffles.png, tables/roleformer.csv]

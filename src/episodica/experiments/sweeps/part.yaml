@@ -1,0 +1,82 @@
+order: 10
+title: Resonator networks
+summary: >-
+  A resonator network finds which entry of each of F codebooks was bound into a vector of dimension D, among M
+  combinations. The paper replaces the original update rule with attention, and compares the two on bipolar
+  and FHRR vectors. Accuracy is the share of correct factors; success is finding a whole term. Bands are 95%
+  intervals over sets of trials that share codebooks, and each figure's table gives its trials and its cap on iterations. A claim
+  about a curve is tested at each point, and is reproduced when it clearly holds at some and clearly fails at
+  none. Where points disagree and the paper omits its settings, the claim is inconclusive.
+figures:
+  resonator_figure_1:
+    title: "Figure 1: accuracy on bipolar vectors"
+    caption: >-
+      The paper finds the rules comparable with two factors, and attention ahead with more, by a growing gap.
+      Once codebooks are large for its beta, attention stalls: its weights stay almost uniform, and a higher D
+      does not help.
+    table: resonator_capacity
+  resonator_figure_2:
+    title: "Figure 2: iterations on bipolar vectors"
+    caption: >-
+      The paper finds that attention converges sooner, and that the original rule seldom converges. A trial
+      that never settles counts as the cap. One that settles on a wrong answer counts as converged, so read
+      this beside Figure 1: where attention's iterations fall as M grows, it has stalled.
+    table: resonator_capacity
+  resonator_figure_3:
+    title: "Figure 3: accuracy on FHRR vectors"
+    caption: The paper finds the original rule far behind. Here it is Eq. 10 as printed.
+    table: resonator_fhrr
+  resonator_figure_4:
+    title: "Figure 4: the attention rule in the two algebras"
+    caption: The paper finds FHRR as accurate as bipolar vectors of nearly twice the dimension, and faster.
+    table: resonator_algebras
+  resonator_figure_5:
+    title: "Figure 5: more factors in a search space of about one size"
+    caption: >-
+      The paper finds attention always ahead, by more as F grows. Codebooks have whole sizes, so M varies
+      around its target.
+    table: resonator_factors
+  resonator_figure_6:
+    title: "Figure 6: the inverse temperature"
+    caption: >-
+      The paper finds that a higher beta improves both accuracy and iterations. A trial that stalls at a low
+      beta counts as converged.
+    table: resonator_beta
+  resonator_figure_7:
+    title: "Figure 7: a scene taken apart"
+    caption: >-
+      Top: the run's first scene, and how often each rule finds one of a scene's objects, beside the paper's
+      rates. Below, at the tables' beta: each estimate's similarity to each value as a rule iterates. Its answer
+      is subtracted from the scene before the next term is sought.
+    table: resonator_scene
+  resonator_figure_8:
+    title: "Figure 8: noise"
+    caption: The paper finds attention far ahead in both algebras.
+    table: resonator_noise
+  resonator_figure_9:
+    title: "Figure 9: bundles"
+    caption: >-
+      The paper finds attention far ahead with many factors, and the original rule near zero on FHRR vectors.
+      That rule is shown as printed and without its conjugate.
+    table: resonator_bundles
+tables:
+  resonator_table_1: "Table 1: the share of trials that find one of k terms, measured and as published."
+  resonator_table_2: "Table 2: complexity, which is the iterations of a successful trial over the share that succeed."
+departures:
+  - >-
+    The paper omits the settings of its tables. The defaults were inferred by matching them: D = 1000,
+    beta = 250, synchronous updates, at most 10 iterations, and convergence when no component moves by 0.001.
+    The same settings serve Figures 5, 7, 8 and 9.
+  - >-
+    The paper's text gives no axis ranges for Figures 1-4, 6, 8 and 9, nor the sizes of Figure 7's attributes.
+    Ours are in the config. Figure 7 uses bipolar vectors, and gives its rates at each of Figure 6's betas.
+  - An estimate's inverse is its complex conjugate, or itself when bipolar, and not the 1 / x of Eq. 8.
+  - >-
+    The original bipolar rule starts from the sign of the codebook's mean, and a tie gives +1. In both algebras
+    the original rule is read out by the largest absolute similarity.
+  - >-
+    The paper reports the original rule as near zero on FHRR vectors. We run Eq. 10 as printed, and also
+    without the conjugate, as the rule original_unconjugated.
+  - >-
+    Trials share codebooks in sets of at most 100, so intervals are taken over sets. By default a point
+    has 1,000 trials, or 200 where its cap is over 100 iterations.

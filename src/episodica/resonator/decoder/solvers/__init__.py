@@ -1,0 +1,100 @@
+"""The solvers, which each propose one term of a target within a budget, and their base classes."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from episodica.resonator.decoder.space import SearchSpace
+
+
+class Candidates(NamedTuple):
+    """A solver's proposals.
+
+    Attributes
+    ----------
+    indices : ndarray, shape (batch, F)
+        The codebook rows. A solver that found nothing gives any combination, which then fails verification.
+    iterations : ndarray, shape (batch,)
+        The work done. An iteration is as many comparisons as there are codewords.
+    """
+
+    indices: np.ndarray
+    iterations: np.ndarray
+
+
+class Solver(ABC):
+    """A way to propose one term of each target.
+
+    Threads share a solver. A target's proposal never depends on the other targets of its batch.
+
+    Parameters
+    ----------
+    space : SearchSpace
+        The codebooks.
+    seed : int
+        Seeds the search.
+
+    Attributes
+    ----------
+    name : str
+        Its name as a `method` of `factorize`.
+    least_budget : int
+        The iterations without which it cannot run.
+    default_budget : int
+        The iterations that it gets if the caller sets no budget.
+    """
+
+    name: ClassVar[str]
+    least_budget: int = 1
+    default_budget: int = 1
+
+    def __init__(self, space: SearchSpace, seed: int) -> None:
+        self.space = space
+        self.seed = seed
+
+    def why_unusable(self) -> str:
+        """Return why it cannot search this space, or "" if it can."""
+        return ""
+
+    @abstractmethod
+    def propose(self, targets: np.ndarray, budget: int, threads: int) -> Candidates:
+        """Propose one term for each target.
+
+        Parameters
+        ----------
+        targets : ndarray, shape (batch, width)
+            The vectors to search in.
+        budget : int
+            The most iterations to spend on each target.
+        threads : int
+            The number of threads that it may use.
+
+        Returns
+        -------
+        Candidates
+            A combination for each target, and the work that it took.
+        """
+
+    def iterations_for(self, comparisons: int) -> int:
+        """Convert a number of comparisons with codewords into iterations."""
+        return max(1, -(-comparisons // self.space.codewords))
+
+
+class ExactSolver(Solver):
+    """A solver for targets that are a single term in which every sign or phase is right.
+
+    Attributes
+    ----------
+    nanoseconds : float
+        Its running time, as estimated from the sizes.
+    """
+
+    nanoseconds: float
+
+    def may_be_clean(self, targets: np.ndarray) -> np.ndarray:
+        """Return whether each target could be one noise-free term, judging by its components' sizes."""
+        if not self.space.has_unit_components:
+            return np.ones(len(targets), bool)
+        sizes = np.abs(targets)
+        return sizes.std(axis=1) < sizes.mean(axis=1) * (0.02 if self.space.is_complex else 0.35)
