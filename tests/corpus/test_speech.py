@@ -165,6 +165,48 @@ def test_a_paragraph_whose_opening_mark_is_lost_is_still_speech():
     assert kept(text) == " ".join([STORY] * 4)
 
 
+INTRODUCTION = "Clara sat by the fire in her kitchen, and her hands were never still while she talked."
+
+
+@pytest.mark.parametrize(
+    ("written", "spoken"),
+    [
+        ("I didn't like it, and I told my father so.", "I didn't like it, and I told my father so."),
+        ('"I had one of those "good" landladies. I left.', 'I had one of those "good" landladies. I left.'),
+        ('"I declare," said the mother, "I never rest."', "I declare, I never rest."),
+        ('"Tell her," said her son. He left. Watching him, Clara went on. "I sell it."', "I sell it."),
+        ('"Sit down," her son said. She turned to me. "I was born here."', "I was born here."),
+        ('"Come in," I called. "I will," was her answer.', "I will,"),
+        (
+            '"I am proud. I have my name and my farm. Do you see?"',
+            "I am proud. I have my name and my farm. Do you see?",
+        ),
+        (f"{INTRODUCTION} She rose at dusk, and the lamp was lit in the hall by her daughter.", ""),
+    ],
+)
+def test_a_narrators_speech_is_found_without_its_marks_or_her_name(written, spoken):
+    text = "\n\n".join([INTRODUCTION, f'"{STORY} {STORY}', written, f'"{STORY}"'])
+    assert kept(text) == " ".join(filter(None, [STORY, STORY, spoken, STORY]))
+
+
+@pytest.mark.realdata
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("0156_001", "I am very proud of my ancestry"),
+        ("0244_001", "I have two brothers and two sisters"),
+        ("0246_001", "I just can't fill them kids up"),
+        ("0308_001", "I'd die if I didn't get out of that place"),
+        ("0464_001", "Look like it made him mad"),
+        ("0977_001", "Me, I don't know why people drink"),
+        ("1036_018", "The secret rests with me"),
+    ],
+)
+def test_life_histories_keep_the_narrators_speech(text, phrase, shared_data):
+    lines = narrator_lines(shared_data / f"fwp/text/interview_{text}.txt")
+    assert phrase in " ".join(line.text for line in lines)
+
+
 def test_unquoted_first_person_is_kept_with_a_doubt_and_without_questions():
     speech = speech_of(f"MY LIFE\n\n{STORY}\n\nDid you like it?\n\n{STORY}")
     assert [line.text for line in speech.lines()] == [STORY, STORY]

@@ -1,14 +1,15 @@
 """Finds the quoted speech in prose whose quotation marks are often missing or misplaced.
 
 Each mark may open a quotation, close one, or be noise, at a cost that depends on the spaces around it.
-Dynamic programming finds the cheapest interpretation. A second pass also weighs the words, by whether the
-first pass found them more often inside or outside quotations in this file.
+Dynamic programming finds the cheapest interpretation. A second pass also weighs the words, by how spoken
+English differs from narration and by how the first pass found this file to use them.
 """
 
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 _DOUBLE = re.compile(r"[\"“”„«»]|''")
@@ -18,8 +19,23 @@ _MISREAD_OPENING = re.compile(r"['‘*®]+ ?[A-Z]")
 _WORD = re.compile(r"[\w'’]+")
 _DEPTHS = (0, 1, 2)  # the writer's prose, speech, and speech quoted within speech
 _MISSHAPEN, _IGNORED, _NESTED = 3.0, 2.5, 1.0
-_UNOPENED, _UNOPENED_IN_SPEECH = 4.0, 1.5
-_MOST_EVIDENCE = 6.0
+_FIRST_MARK = 4  # a paragraph's opening mark is seldom noise, so ignoring it costs this many times more
+# The cost of speech that no mark opens. It is likely where the paragraph above left its quotation open.
+_UNOPENED, _UNOPENED_IN_SPEECH = 4.0, -1.0
+_MOST_EVIDENCE = 8.0
+_DAMPING = 0.35
+_SMOOTHING = 100  # words at the whole file's rates, which are added to the counts of each kind
+# The log odds that a word adds to its being speech, in any file.
+_SPOKEN_WORD = re.compile(
+    r"\w+(?:n['’]t|['’](?:m|ve|ll|re|d))|\w+in['’]|your?|(?:that|it|there)['’]s|yes|oh|well"
+)
+_SPOKEN_ODDS, _SELF_ODDS, _THIRD_PERSON_ODDS = 1.5, 1.5, -0.3
+_IMPERSONAL_ODDS = -0.15  # for each word of a text that has neither a self word nor a spoken form
+_OPENS_WITH_TAG, _TAG_ODDS = (
+    re.compile(r"\W*(s?he (said|says|[a-z]+ed)\b|(said|says|[a-z]+ed) [A-Z][a-z])"),
+    -8,
+)
+_THIRD_PERSON = ("he", "she", "his", "her", "mr", "mrs")
 
 
 class Span(NamedTuple):
@@ -44,8 +60,14 @@ def quotation_spans(paragraphs: Sequence[str]) -> list[list[Span]]:
         Each paragraph's spans. The quotation marks themselves are in none.
     """
     marks = max(_DOUBLE, _SINGLE, key=lambda marks: sum(bool(marks.match(text)) for text in paragraphs))
-    first = _read(paragraphs, marks, lambda _: 0)
-    return _read(paragraphs, marks, _evidence_of_speech(paragraphs, first))
+    by_marks = [_most_likely_spans(text, marks, False, lambda _: 0) for text in paragraphs]
+    evidence = _SpeechOdds(paragraphs, by_marks)
+    spans: list[list[Span]] = []
+    in_speech = False
+    for text in paragraphs:
+        spans.append(_most_likely_spans(text, marks, in_speech, evidence))
+        in_speech = is_left_open(text, spans[-1])
+    return spans
 
 
 def is_left_open(text: str, parts: list[Span]) -> bool:
@@ -53,20 +75,10 @@ def is_left_open(text: str, parts: list[Span]) -> bool:
     return bool(parts) and parts[-1].quoted and not text[parts[-1].stop :].strip()
 
 
-def _read(
-    paragraphs: Sequence[str], marks: re.Pattern[str], evidence: Callable[[str], float]
-) -> list[list[Span]]:
-    read: list[list[Span]] = []
-    in_speech = False
-    for text in paragraphs:
-        read.append(_most_likely_spans(text, list(marks.finditer(text)), in_speech, evidence))
-        in_speech = is_left_open(text, read[-1])
-    return read
-
-
 def _most_likely_spans(
-    text: str, marks: list[re.Match[str]], in_speech: bool, evidence: Callable[[str], float]
+    text: str, mark_pattern: re.Pattern[str], in_speech: bool, evidence: Callable[[str], float]
 ) -> list[Span]:
+    marks = list(mark_pattern.finditer(text))
     spans = list(zip([0, *(m.end() for m in marks)], [*(m.start() for m in marks), len(text)], strict=True))
     unopened = _UNOPENED_IN_SPEECH if in_speech else _UNOPENED
     if marks and not marks[0].start():
@@ -76,9 +88,9 @@ def _most_likely_spans(
     best: list[tuple[float, tuple[int, ...]]] = [(0, (0,)), (unopened, (1,)), (math.inf, (2,))]
     for mark, (start, stop) in zip([None, *marks], spans, strict=True):
         if mark:
-            shape = _shape(text, mark)
+            shape, weight = _shape(text, mark), 1 if mark.start() else _FIRST_MARK
             steps = [
-                min((cost + _step_cost(path[-1], depth, shape), path) for cost, path in best)
+                min((cost + weight * _step_cost(path[-1], depth, shape), path) for cost, path in best)
                 for depth in _DEPTHS
             ]
             best = [(cost, (*path, depth)) for depth, (cost, path) in zip(_DEPTHS, steps, strict=True)]
@@ -109,33 +121,60 @@ def _step_cost(depth: int, next_depth: int, shape: int) -> float:
     return _MISSHAPEN * (step * shape < 0) + _NESTED * (next_depth == 2)
 
 
-def _may_be_unmarked_speech(text: str) -> bool:
-    words = len(text.split())
-    return words > 40 and len(SELF.findall(text)) > 0.03 * words
+class _SpeechOdds:
+    """A naive Bayes score for speech against the writer's prose, learnt from one file's quotation marks.
 
+    Parameters
+    ----------
+    paragraphs : Sequence[str]
+        The text of each paragraph.
+    spans : list[list[Span]]
+        Their spans, going by the marks alone.
+    """
 
-def _evidence_of_speech(paragraphs: Sequence[str], read: list[list[Span]]) -> Callable[[str], float]:
-    """Build a naive Bayes score for speech. It is damped and capped, as words are not independent."""
-    prose: Counter[str] = Counter()
-    speech: Counter[str] = Counter()
-    for text, parts in zip(paragraphs, read, strict=True):
-        for part in parts:
-            words = _WORD.findall(text[part.start : part.stop].lower())
-            if part.quoted:
-                speech.update(words)
-            elif not (speech and _may_be_unmarked_speech(text[part.start : part.stop])):
-                prose.update(words)
-    both = speech + prose
-    total, spoken, written = both.total(), speech.total(), prose.total()
+    def __init__(self, paragraphs: Sequence[str], spans: list[list[Span]]) -> None:
+        self._speech: Counter[str] = Counter()
+        self._prose: Counter[str] = Counter()
+        self._learnt_as_prose = set()
+        for text, parts in zip(paragraphs, spans, strict=True):
+            for part in parts:
+                piece = text[part.start : part.stop]
+                words = _WORD.findall(piece.lower())
+                may_be_speech = len(words) > 15 and len(SELF.findall(piece)) > 0.03 * len(words)
+                if part.quoted:
+                    self._speech.update(words)
+                elif not (self._speech and may_be_speech):
+                    self._prose.update(words)
+                    self._learnt_as_prose.add(piece)
+        self._spoken, self._written = self._speech.total(), self._prose.total()
+        both = self._speech + self._prose
+        self._shares = {word: n / (self._spoken + self._written) for word, n in both.items() if n > 3}
+        self._learnt = {word: self._log_odds(word) for word in self._shares}
+        self._prior = dict.fromkeys(filter(_SPOKEN_WORD.fullmatch, both), _SPOKEN_ODDS)
+        self._prior |= dict.fromkeys(_THIRD_PERSON, _THIRD_PERSON_ODDS)
+        if self._prose["i"] <= 0.004 * self._written:  # the writer keeps out of it, so "I" is a speaker's
+            self._prior |= dict.fromkeys(("i", "my", "me"), _SELF_ODDS)
 
-    def log_rate(count: int, of: int, word: str) -> float:
-        return math.log((count + 100 * both[word] / total) / (of + 100))
+    def __call__(self, text: str) -> float:
+        """Return the log odds that a text is speech, damped and capped, as words are not independent."""
+        if self._spoken < 20:
+            return 0
+        words = _WORD.findall(text.lower())
+        priors = list(map(self._prior.get, words, repeat(0)))
+        odds = sum(priors)
+        if max(priors, default=0) <= 0 and not SELF.search(text):
+            odds += _IMPERSONAL_ODDS * len(words)
+        if _OPENS_WITH_TAG.match(text):
+            odds += _TAG_ODDS
+        if text in self._learnt_as_prose:  # it must not vouch for itself
+            own = Counter(word for word in words if word in self._shares)
+            odds += sum(count * self._log_odds(word, count, len(words)) for word, count in own.items())
+        else:
+            odds += sum(map(self._learnt.get, words, repeat(0)))
+        return max(-_MOST_EVIDENCE, min(_MOST_EVIDENCE, _DAMPING * odds))
 
-    common = [word for word, count in both.items() if count >= 4 and min(spoken, written) >= 20]
-    odds = {w: log_rate(speech[w], spoken, w) - log_rate(prose[w], written, w) for w in common}
-
-    def evidence(text: str) -> float:
-        weight = 0.35 * sum(odds.get(word, 0) for word in _WORD.findall(text.lower()))
-        return max(-_MOST_EVIDENCE, min(_MOST_EVIDENCE, weight))
-
-    return evidence
+    def _log_odds(self, word: str, uses_left_out: int = 0, words_left_out: int = 0) -> float:
+        usual = _SMOOTHING * self._shares[word]
+        spoken = (self._speech[word] + usual) / (self._spoken + _SMOOTHING)
+        written = (self._prose[word] - uses_left_out + usual) / (self._written - words_left_out + _SMOOTHING)
+        return math.log(spoken / written)

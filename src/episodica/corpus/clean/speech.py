@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from episodica.corpus.clean.attribution import NARRATOR, OTHERS
 from episodica.corpus.clean.boilerplate import body_rows
-from episodica.corpus.clean.narrative import NARRATOR, OTHERS, parse_narrative
+from episodica.corpus.clean.narrative import parse_narrative
 from episodica.corpus.clean.passages import Passage, ends_sentence, rejoin_hyphenated_words, words_by_speaker
 from episodica.corpus.clean.speakers import find_narrator, speakers_called
 from episodica.corpus.clean.turns import UNASSIGNED, parse_dialogue
