@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import csv
 import io
+import re
+from collections import Counter
 from collections.abc import Callable, Collection
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
@@ -27,6 +29,8 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",\t;|"
 _PADDING = " \t\r\n\xa0\ufeff"
 _TITLE_ROWS = 20
+_SAMPLE_ROWS = 300
+_BETWEEN_WORDS = re.compile(r"[\s_.()\[\]-]+")
 _OPENING_CHARACTERS = 1 << 17  # the csv module's limit on one cell
 _WORKBOOKS = {".xlsx", ".xlsm"}
 
@@ -86,7 +90,10 @@ def read_text(path: Path) -> str:
 
 
 def read_user_table(
-    path: Path, known_columns: Collection[str], *, keep: Callable[[str], object] = bool
+    path: Path,
+    known_columns: Collection[str],
+    *,
+    select: Callable[[dict[str, set[str]]], Collection[str]] | None = None,
 ) -> pd.DataFrame:
     """Read a user's CSV, TSV or Excel file as text.
 
@@ -98,21 +105,23 @@ def read_user_table(
     path : Path
         The file.
     known_columns : Collection[str]
-        The column names to look for, in any letter case.
-    keep : Callable[[str], object], optional
-        Says whether to read another column, given its name.
+        The column names to look for. Letter case and spacing do not matter: `Block Code` is `blockcode`.
+    select : Callable[[dict[str, set[str]]], Collection[str]], optional
+        Chooses which other columns to read, given each column's name and the values in its first rows.
+        By default all are read.
 
     Returns
     -------
     DataFrame
-        Trimmed cells under lower-case column names. The index is each row's number in the file.
+        Trimmed cells under lower-case column names, with the known ones spelt as they were asked for. A
+        second column named `note` becomes `note (2)`. The index is each row's number in the file.
 
     Raises
     ------
     InputError
         If the file cannot be read, has no header, or is ambiguous.
     """
-    known = {name.lower() for name in known_columns}
+    known = {name.lower(): squeezed(name) for name in known_columns}
     is_workbook = path.suffix.lower() in _WORKBOOKS
     readings = _sheets(path) if is_workbook else dict.fromkeys(_SEPARATORS, read_text(path))
     headers = {name: _header(text, "," if is_workbook else name, known) for name, text in readings.items()}
@@ -124,13 +133,23 @@ def read_user_table(
         raise InputError(f"{path} has such a table on each of the sheets {', '.join(tied)}. Keep one.")
     if twice := sorted(name for name in known if header.names.count(name) > 1):
         raise InputError(f"{path} has more than one column named {twice[0]}. Rename or remove all but one.")
-    wanted = {header.names.index(name): name for name in header.names if name in known or keep(name)}
+    names = _numbered(header.names)
+    others = select(_sample(readings[best], header, names)) if select else names.values()
+    wanted = {at: name for at, name in names.items() if name in known or name in others}
     return _body(path, readings[best], header, wanted)
+
+
+def squeezed(name: str) -> str:
+    """Return a column's name in lower case, without the spaces, marks and brackets between its words."""
+    return _BETWEEN_WORDS.sub("", name.lower())
 
 
 class _Header(NamedTuple):
     matches: int
+    """A point for each known column, and another if it is spelt exactly."""
+    written: list[str]
     names: list[str]
+    """The names as written, but for the known ones, which are spelt as they were asked for."""
     separator: str
     row: int
     end: int
@@ -156,15 +175,37 @@ def _sheets(path: Path) -> dict[str, str]:
     return {name: sheet.to_csv(index=False, header=False) for name, sheet in sheets.items()}
 
 
-def _header(text: str, separator: str, known: set[str]) -> _Header:
+def _header(text: str, separator: str, known: dict[str, str]) -> _Header:
     opening = io.StringIO(text[:_OPENING_CHARACTERS], newline="")
     rows = csv.reader(iter(opening.readline, ""), delimiter=separator, skipinitialspace=True)
-    best = _Header(0, [], separator, 0, 0)
+    best = _Header(0, [], [], separator, 0, 0)
     for number, row in enumerate(islice(rows, _TITLE_ROWS), 1):
-        names = [cell.strip(_PADDING).lower() for cell in row]
-        if (matches := len(known.intersection(names))) > best.matches:
-            best = _Header(matches, names, separator, number, opening.tell())
+        written = [cell.strip(_PADDING).lower() for cell in row]
+        exact = known.keys() & written
+        absent = {letters: name for name, letters in known.items() if letters and name not in exact}
+        names = [name if name in exact else absent.get(squeezed(name), name) for name in written]
+        if (matches := len(exact) + len(known.keys() & names)) > best.matches:
+            best = _Header(matches, written, names, separator, number, opening.tell())
     return best
+
+
+def _numbered(names: list[str]) -> dict[int, str]:
+    """Map each named column's position to its name, and number any name that is used again."""
+    uses: Counter[str] = Counter()
+    unique = {}
+    for at, name in enumerate(names):
+        uses[name] += 1
+        if name:
+            unique[at] = name if uses[name] == 1 else f"{name} ({uses[name]})"
+    return unique
+
+
+def _sample(text: str, header: _Header, names: dict[int, str]) -> dict[str, set[str]]:
+    """Collect the values in each column's first rows."""
+    opening = io.StringIO(text[header.end : _OPENING_CHARACTERS], newline="")
+    rows = islice(csv.reader(opening, delimiter=header.separator, skipinitialspace=True), _SAMPLE_ROWS)
+    found = dict(enumerate(zip_longest(*rows, fillvalue="")))
+    return {name: {cell.strip(_PADDING) for cell in set(found.get(at, ()))} for at, name in names.items()}
 
 
 def _body(path: Path, text: str, header: _Header, wanted: dict[int, str]) -> pd.DataFrame:
@@ -198,10 +239,12 @@ def _body(path: Path, text: str, header: _Header, wanted: dict[int, str]) -> pd.
             f"Name every column, and put quotation marks round any cell that holds {header.separator!r}."
         )
     empty, repeat = np.ones((2, len(rows)), bool)
-    for at, name in wanted.items():
+    for at in wanted:
         empty &= (trimmed[at] == "")[found[at][0]]
         if repeat.any():
-            repeat &= np.array([value.lower() == name for value in trimmed[at]], bool)[found[at][0]]
+            repeat &= np.array([value.lower() == header.written[at] for value in trimmed[at]], bool)[
+                found[at][0]
+            ]
     kept = ~(empty | repeat)
     columns = {name: pd.array(trimmed[at], "str").take(found[at][0][kept]) for at, name in wanted.items()}
     return pd.DataFrame(columns, rows[kept], copy=False)

@@ -60,8 +60,22 @@ def test_a_header_alone_is_an_empty_table(tmp_path):
 
 
 def test_other_columns_are_read_on_request(tmp_path):
-    table = read(tmp_path, "x,file,note,x,age\n1,a,b,2,3\n", keep=lambda name: name == "age")
+    def holding_three(sample):
+        return [name for name, values in sample.items() if values == {"3"}]
+
+    table = read(tmp_path, "x,file,note,x,age\n1,a,b,2,3\n", select=holding_three)
     assert table.to_dict("records") == [{"file": "a", "age": "3"}]
+
+
+def test_a_second_column_of_one_name_is_numbered(tmp_path):
+    assert read(tmp_path, "x,file,X\n1,a,2\n").to_dict("records") == [{"x": "1", "file": "a", "x (2)": "2"}]
+
+
+@pytest.mark.parametrize("written", ["Block Code", "block_code", "Block.Code", "block-code", "BlockCode"])
+def test_a_known_column_is_found_however_its_words_are_spaced(tmp_path, written):
+    (tmp_path / "a.csv").write_text(f"{written},RT (ms)\na,1\n" * 2)
+    table = read_user_table(tmp_path / "a.csv", ["blockcode", "rt_ms"])
+    assert table.to_dict("list") == {"blockcode": ["a", "a"], "rt_ms": ["1", "1"]}
 
 
 @pytest.mark.parametrize(

@@ -47,14 +47,11 @@ _KNOWN = {*(name for names in NAMES.values() for name in names), *CONDITIONS, *S
 def read_rows(file: Path, named: Collection[str]) -> pd.DataFrame:
     """Read the columns of a file that can matter: those that are recognised, and those in `named`."""
     suffixes = tuple(_PSYCHOPY_SUFFIXES.values())
-    spaced = {name.replace("_", " "): name for name in _KNOWN if name.replace("_", " ") not in named}
-    rows = read_user_table(
+    return read_user_table(
         file,
-        {*_KNOWN, *spaced, *named},
-        keep=lambda name: IATGEN_BLOCK.search(name) or name.endswith(suffixes),
+        [*sorted(_KNOWN), *named],
+        select=lambda names: [name for name in names if IATGEN_BLOCK.search(name) or name.endswith(suffixes)],
     )
-    renamed = {words: spaced[words] for words in rows if words in spaced and spaced[words] not in rows}
-    return rows.rename(columns=renamed) if renamed else rows
 
 
 def candidates(rows: pd.DataFrame, named: Columns, role: str) -> list[str]:
