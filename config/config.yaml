@@ -125,19 +125,23 @@ iat:
       pairing: null
       # The response time.
       latency: null
-      # A column in which 1 or true is a right answer.
+      # A column in which 1 or true is a right answer, or `none` if accuracy was not recorded.
       correct: null
-      # A column in which 1 or true is a wrong answer. Name this or `correct`.
+      # A column in which 1 or true is a wrong answer, or that counts errors. Name this or `correct`.
       error: null
       # The word or picture shown.
       stimulus: null
+      # Which IAT or session the trial belongs to, where people took several.
+      test: null
     # The pairing, or the blocks, in which `design.congruent` shared a key with the pleasant words.
     congruent: []
     # The reverse pairing or its blocks, where the file has other blocks too.
     incongruent: []
+    # The IAT or session to score, where people took several. `all` says that they are one test.
+    test: []
     # The unit of the times, ms or s, where their size leaves it unclear.
     unit: null
-    # Stimuli whose trials are not scored.
+    # Stimuli, or unknown pairings, whose trials are not scored.
     leave_out: []
   scoring:
     # D1 to D6. Unset, it is D1 where a time is known to run to the corrected answer, and else D4.

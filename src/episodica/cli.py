@@ -76,7 +76,10 @@ def score(
     incongruent: Annotated[Names, typer.Option(metavar="NAME", help="Their reverse, if unclear.")] = None,
     column: Annotated[Names, typer.Option(metavar="ROLE=NAME", help="As in latency=RT1. Repeatable.")] = None,
     unit: Annotated[Literal["ms", "s"] | None, typer.Option(help="The times' unit, if unclear.")] = None,
-    leave_out: Annotated[Names, typer.Option(metavar="STIMULUS", help="Not scored. Repeatable.")] = None,
+    test: Annotated[Names, typer.Option(metavar="NAME", help="The IAT or session, among several.")] = None,
+    leave_out: Annotated[
+        Names, typer.Option(metavar="NAME", help="A stimulus or pairing that is not scored. Repeatable.")
+    ] = None,
     exclusions: Annotated[
         Literal["standard", "paper", "none"] | None,
         typer.Option(help="standard: over 10% of trials under 300 ms. paper: any outside 300-10,000 ms."),
@@ -91,7 +94,7 @@ def score(
 
     reading = {"congruent": congruent, "incongruent": incongruent, "unit": unit, "leave_out": leave_out}
     scoring = {"algorithm": algorithm, "exclusions": exclusions, "deviation": deviation}
-    print_scores(files, column or [], reading, scoring, details=details)
+    print_scores(files, column or [], reading | {"test": test}, scoring, details=details)
 
 
 @app.command()

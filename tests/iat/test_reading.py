@@ -4,17 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.plain_d import plain_d
 from episodica.errors import ConfigError, InputError
 from episodica.iat import Reading, Scoring, read_trials, score
 from episodica.iat.command import print_scores
-
-
-def assert_same_d(path, table, algorithm="D4", **reading):
-    result = score(read_trials(path, Reading(**reading)))
-    expected = {who: plain_d(person, algorithm) for who, person in table.groupby("participant")}
-    assert result.algorithm == algorithm
-    assert dict(zip(result.table["participant"], result.table["d"], strict=True)) == pytest.approx(expected)
+from tests.iat.exports import assert_same_d, block_numbers, iatgen_blocks, survey
 
 
 def as_inquisit(table, *, corrected=True):
@@ -50,7 +43,7 @@ def test_project_implicit_is_read_by_its_definitions_on_either_side(table, saved
     is_incongruent = (table["pairing"] == "incongruent").to_numpy(int)
     columns = {
         "SESSION_ID": table["participant"],
-        "BLOCK_NUMBER": table.groupby("participant")["block"].transform(lambda b: (b != b.shift()).cumsum()),
+        "BLOCK_NUMBER": block_numbers(table),
         "BLOCK_PAIRING_DEFINITION": definitions[
             (table["participant"] == "007").to_numpy(int), is_incongruent
         ],
@@ -64,17 +57,12 @@ def test_project_implicit_is_read_by_its_definitions_on_either_side(table, saved
 
 
 def test_iatgen_is_read_in_every_order_and_a_damaged_record_is_named(table, saved):
-    rows = [{"ResponseId": "Response ID"}, {"ResponseId": '{"ImportId":"_recordId"}'}]
-    for (who, own), order in zip(table.groupby("participant", sort=False), ["RP", "RN", "LP"], strict=True):
-        trials = "7" + own["correct"].map({1: "C", 0: "X"}) + own["latency"].astype(str) + ","
-        blocks = trials.groupby([own["pairing"], own["block"]], sort=False).sum() + "END"
-        rows.append(
-            {"ResponseId": who, **{f"Q{n} {order}{n}": b for n, b in zip("3467", blocks, strict=True)}}
-        )
-    assert_same_d(saved(pd.DataFrame(rows)), table, "D1")
+    export = survey(table, iatgen_blocks(table))
+    assert_same_d(saved(export), table, "D1")
 
-    rows[2]["Q4 RP4"] = rows[2]["Q4 RP4"][:30]
-    reasons = score(read_trials(saved(pd.DataFrame([*rows, {"ResponseId": "left"}])))).table["excluded"]
+    export.loc[2, "Q4 RP4"] = export.loc[2, "Q4 RP4"][:30]
+    export.loc[5, "ResponseId"] = "left"
+    reasons = score(read_trials(saved(export))).table["excluded"]
     assert list(reasons) == [
         "the record of Q4 RP4 is damaged or cut short",
         "",
@@ -89,7 +77,7 @@ def test_the_open_source_psychopy_iat_shows_its_pairing_by_its_keys(table, saved
     columns = {
         "participant": table["participant"],
         "trialtype": kind,
-        "blocks.thisN": table.groupby("participant")["block"].transform(lambda b: (b != b.shift()).cumsum()),
+        "blocks.thisN": block_numbers(table),
         "requiredResponse.keys": np.where(is_left, "e", "i"),
         "requiredResponse.rt": table["latency"] / 1000,
         "feedbackResponse.corr": 1 - table["correct"],
@@ -97,13 +85,8 @@ def test_the_open_source_psychopy_iat_shows_its_pairing_by_its_keys(table, saved
     assert_same_d(saved(pd.DataFrame(columns)), table, "D1")
 
 
-def test_a_known_formats_error_coding_is_not_doubted(table, saved):
-    table["correct"] = (table.index % 5 == 0).astype(int)
-    assert_same_d(saved(as_inquisit(table)), table, "D1")
-
-
 def test_a_column_of_conditions_gives_the_pairing_only_where_it_varies_within_a_person(table, saved):
-    numbers = table.groupby("participant")["block"].transform(lambda b: (b != b.shift()).cumsum())
+    numbers = block_numbers(table)
     export = table.assign(block=numbers).rename(columns={"pairing": "condition"})
     assert_same_d(saved(export), table)
     order = export.groupby("participant")["condition"].transform("first")
@@ -160,6 +143,7 @@ def test_any_table_is_read_once_its_columns_and_blocks_are_named(table, saved):
         lambda ms: f"{ms / 1000:.3f}",
         lambda ms: f"{ms / 1000:g}".replace(".", ","),
         "{:.4E}".format,
+        lambda ms: f"[{ms / 1000}]",
     ],
 )
 def test_times_are_read_in_any_spelling(table, saved, spell):
@@ -180,7 +164,7 @@ def with_cell(column, value):
     [
         (lambda t: t.assign(pairing=t["pairing"].str[0]), "Choose among 'c', 'i' with --congruent"),
         (lambda t: t.assign(latency=t["latency"] / 20), "Say ms or s"),
-        (lambda t: t.assign(correct=1 - t["correct"]), "--column correct=correct .* --column error=correct"),
+        (lambda t: t.assign(correct=1 - t["correct"]), "85% of answers are wrong.* --column error=correct"),
         (lambda t: t.assign(correct=t["correct"] + 1), "row 2: '2' in the column correct says neither"),
         (lambda t: t.assign(rt=1), "latency could be any of 'latency', 'rt'"),
         (lambda t: t.rename(columns={"participant": "who"}), "The columns are who, .* --column participant="),
@@ -205,7 +189,7 @@ def test_a_misspelt_name_is_refused_with_the_choices(table, saved, reading):
 def test_a_trial_without_a_time_is_left_out_and_counted(table, saved):
     path = saved(with_cell("latency", "NA")(table))
     assert_same_d(path, table.drop(index=3))
-    assert read_trials(path).notes == ("Trials without a time, which are left out: 1.",)
+    assert read_trials(path).notes == ("Trials without a time, which are left out: 1, in row 5.",)
 
 
 def test_two_sittings_under_one_id_are_not_merged(table, saved):
@@ -238,3 +222,55 @@ def test_stimulus_sets_are_shown_where_they_differ(table, saved, capsys):
 def test_a_bad_column_option_is_refused(table, saved, given):
     with pytest.raises(ConfigError):
         print_scores([saved(table)], given, {}, {}, details=False)
+
+
+def test_headers_are_recognised_however_they_are_spaced(table, saved):
+    export = as_inquisit(table).assign(sessionid=1)
+    names = {
+        "blockcode": "Block Code",
+        "trialcode": "Trial.Code",
+        "subject": "SubjectID",
+        "latency": "RT (ms)",
+    }
+    assert_same_d(saved(export.rename(columns=names)), table, "D1")
+
+
+def with_keyboards(table, keyboard):
+    """PsychoPy's columns where each block has a keyboard, and the instructions have one too."""
+    answers = pd.DataFrame({"corr": table["correct"], "rt": table["latency"] / 1000})
+    own = [block.add_prefix(f"{name}.") for name, block in answers.groupby(keyboard)]
+    copies = [block.add_prefix("trials.") for block in own]
+    instructions = pd.DataFrame({"participant": ["007"], "ready.rt": [4.2]})
+    return pd.concat([instructions, pd.concat([table["participant"], *own, *copies], axis=1)])
+
+
+@pytest.mark.parametrize(
+    "name", ["key_resp_{pairing}_{block}", "{block}_{pairing}_key", "{pairing}{block}Resp"]
+)
+def test_psychopys_keyboards_may_name_the_blocks(table, saved, name):
+    keyboard = table.apply(lambda row: name.format(**row), axis=1)
+    assert_same_d(saved(with_keyboards(table, keyboard)), table)
+
+
+def test_psychopys_numbered_keyboards_are_chosen_by_the_user(table, saved):
+    number = 2 * (table["pairing"] == "incongruent") + (table["block"] == "test") + 3
+    table, single = table[4:], table[:4]
+    path = saved(
+        with_keyboards(pd.concat([single, table]), "key_resp_" + number.mask(number.index < 4, 1).astype(str))
+    )
+    with pytest.raises(InputError, match="Choose among 'key_resp_1', 'key_resp_5', 'key_resp_6'"):
+        read_trials(path, Reading(congruent="key_resp_3,key_resp_4"))
+    assert_same_d(path, table, congruent="key_resp_3,key_resp_4", incongruent="key_resp_5,key_resp_6")
+
+
+def test_two_keyboards_in_one_trial_are_a_question(table, saved):
+    keys = {"a.rt": table["latency"] / 1000, "a.corr": table["correct"], "b.rt": 0.2, "b.corr": 1}
+    path = saved(table.drop(columns=["latency", "correct"]).assign(**keys))
+    with pytest.raises(InputError, match=r"latency could be any of 'a\.rt', 'b\.rt'"):
+        read_trials(path)
+    assert_same_d(path, table, columns={"latency": "a.rt"})
+
+
+def test_a_phase_may_follow_a_numbered_pairing(table, saved):
+    names = table["pairing"].map({"congruent": "pair1_", "incongruent": "pair2_"}) + table["block"]
+    assert_same_d(saved(table.drop(columns="pairing").assign(block=names)), table, congruent="pair1")

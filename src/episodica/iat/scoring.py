@@ -6,14 +6,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from episodica.errors import InputError
 from episodica.iat.settings import Algorithm, Deviation, Exclusions, Scoring
 from episodica.iat.trials import Trials
 from episodica.stats import mean_interval
 
 SLOW_MS = 10_000
 FAST_MS = 300
-_FAST_SHARE = 0.1
-_FLOOR_MS = 400  # D2, D5 and D6 drop faster trials
+FAST_SHARE = 0.1
+_FLOOR_MS = 400
+_WITH_FLOOR = ("D2", "D5", "D6")  # these drop the trials that are faster than the floor
 _PENALTY_MS = 600
 _SIDES = ("congruent", "incongruent")
 
@@ -88,9 +90,14 @@ def score(trials: Trials, scoring: Scoring | None = None) -> Scores:
     -------
     Scores
         The scores.
+
+    Raises
+    ------
+    InputError
+        If the algorithm penalises errors, and the trials do not say which answers were wrong.
     """
     scoring = scoring or Scoring()
-    algorithm = scoring.algorithm or ("D1" if trials.corrected else "D4")
+    algorithm = _algorithm(trials, scoring)
     table = trials.table
     shape = (len(trials.people), int(table["pair"].to_numpy().max(initial=0)) + 1, 2)
     cell = np.ravel_multi_index(tuple(table[["person", "pair", "incongruent"]].to_numpy(int).T), shape)
@@ -107,6 +114,7 @@ def score(trials: Trials, scoring: Scoring | None = None) -> Scores:
         *(_uneven(everything.total()[:, :pairs]) if scoring.exclusions != "none" else ()),
         *_too_fast_or_slow(everything, timely, scoring.exclusions),
         (~np.isfinite(d), f"a block has too few usable trials for {algorithm}, or their times do not vary"),
+        *(_mostly_wrong(everything) if scoring.exclusions != "none" else ()),
     ]
     fault = trials.people["fault"].to_numpy(object)
     reason = np.select([applies for applies, _ in reasons], [text for _, text in reasons], "")
@@ -122,7 +130,7 @@ def score(trials: Trials, scoring: Scoring | None = None) -> Scores:
             **_by_side("ms", mean),
             "excluded": excluded,
             **_by_side("sd_ms", sd),
-            **_by_side("errors", errors),
+            **_by_side("errors", errors if trials.has_accuracy else np.full_like(errors, np.nan)),
             "trials": timely.total().sum(axis=(1, 2)),
             "stimulus_set": trials.people["stimulus_set"],
             "group": trials.people["group"],
@@ -136,6 +144,16 @@ def score(trials: Trials, scoring: Scoring | None = None) -> Scores:
     return Scores(scores, algorithm, {name: split_half(members) for name, members in by_set})
 
 
+def _algorithm(trials: Trials, scoring: Scoring) -> Algorithm:
+    if scoring.algorithm not in (None, "D1", "D2") and not trials.has_accuracy:
+        raise InputError(
+            f"{scoring.algorithm} replaces the times of errors, but the trials do not say which answers were "
+            "wrong. Choose D1 or D2, or name the column with --column correct=NAME (iat.reading.columns in a "
+            "config)."
+        )
+    return scoring.algorithm or ("D1" if trials.corrected or not trials.has_accuracy else "D4")
+
+
 def split_half(scores: pd.DataFrame) -> float:
     """Correlate D from odd and even trials, with the Spearman-Brown correction. It needs three people."""
     r = scores["d_odd"].corr(scores["d_even"], min_periods=3)
@@ -147,7 +165,7 @@ def _by_side(name: str, values: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def _d_by_pair(cells: _Cells, algorithm: Algorithm, deviation: Deviation) -> np.ndarray:
-    if algorithm in ("D2", "D5", "D6"):
+    if algorithm in _WITH_FLOOR:
         cells = cells.only(cells.ms >= _FLOOR_MS)
     penalised = cells
     if algorithm not in ("D1", "D2"):
@@ -181,12 +199,19 @@ def _uneven(counts: np.ndarray) -> list[tuple[np.ndarray, str]]:
     ]
 
 
+def _mostly_wrong(everything: _Cells) -> list[tuple[np.ndarray, str]]:
+    """Find the people with more errors than guessing would give, by three standard deviations."""
+    answers, errors = (everything.total(values).sum(axis=(1, 2)) for values in (None, everything.error))
+    reason = "most answers are wrong, as if the keys or the coding were reversed"
+    return [(errors > (answers + 3 * np.sqrt(answers)) / 2, reason)]
+
+
 def _too_fast_or_slow(everything: _Cells, timely: _Cells, rule: Exclusions) -> list[tuple[np.ndarray, str]]:
     fast = timely.total(timely.ms < FAST_MS).sum(axis=(1, 2))
     answered, in_time = (cells.total().sum(axis=(1, 2)) for cells in (everything, timely))
     return {
         "standard": [
-            (fast / in_time > _FAST_SHARE, f"more than {_FAST_SHARE:.0%} of trials under {FAST_MS} ms")
+            (fast / in_time > FAST_SHARE, f"more than {FAST_SHARE:.0%} of trials under {FAST_MS} ms")
         ],
         "paper": [
             (fast > 0, f"a trial under {FAST_MS} ms"),
@@ -211,19 +236,28 @@ def summarize_scores(scored: pd.DataFrame) -> dict[str, float]:
         minus the congruent one.
     """
     scored = scored.assign(effect_ms=scored["incongruent_ms"] - scored["congruent_ms"])
-    intervals = (np.clip(mean_interval(scored[m].dropna()), *_bounds(m)).tolist() for m in MEASURES)
+    intervals = (_interval(scored[measure].dropna(), measure) for measure in MEASURES)
     values = [len(scored), *(value for interval in intervals for value in interval), split_half(scored)]
     return dict(zip(SUMMARY_COLUMNS, values, strict=True))
 
 
-def _bounds(measure: str) -> tuple[float, float]:
-    return -np.inf if measure in ("d", "effect_ms") else 0, 1 if measure.endswith("errors") else np.inf
+def _interval(values: pd.Series, measure: str) -> list[float]:
+    """Return a measure's mean and interval, kept within the values that it can take."""
+    if values.empty:
+        return [np.nan] * 3
+    lowest = -np.inf if measure in ("d", "effect_ms") else 0
+    highest = 1 if measure.endswith("errors") else np.inf
+    return np.clip(mean_interval(values), lowest, highest).tolist()
 
 
 def describe_scoring(trials: Trials, scores: Scores) -> list[str]:
     """Say in a few sentences what was read, and what its scores mean."""
     timing = "runs" if trials.corrected else "is not known to run"
     scored = int((scores.table["excluded"] == "").sum())
+    ms = trials.table["ms"]
+    dropped = {f"over {SLOW_MS:,}": (ms > SLOW_MS).sum()}
+    if scores.algorithm in _WITH_FLOOR:
+        dropped[f"under {_FLOOR_MS}"] = (ms < _FLOOR_MS).sum()
     return [
         f"Read as {trials.software}: {len(scores.table):,} participants, {scored:,} with a score.",
         f"The algorithm is {scores.algorithm}. An error's time {timing} to the corrected answer.",
@@ -234,5 +268,6 @@ def describe_scoring(trials: Trials, scores: Scores) -> list[str]:
             for name, value in scores.reliability.items()
             if not np.isnan(value)
         ),
+        *(f"Trials {limit} ms, which the algorithm drops: {n:,}." for limit, n in dropped.items() if n),
         *trials.notes,
     ]

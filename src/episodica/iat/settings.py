@@ -25,11 +25,13 @@ class Columns(Settings):
     latency: str | None = None
     """The response time."""
     correct: str | None = None
-    """A column in which 1 or true is a right answer."""
+    """A column in which 1 or true is a right answer, or `none` if accuracy was not recorded."""
     error: str | None = None
-    """A column in which 1 or true is a wrong answer. Name this or `correct`."""
+    """A column in which 1 or true is a wrong answer, or that counts errors. Name this or `correct`."""
     stimulus: str | None = None
     """The word or picture shown."""
+    test: str | None = None
+    """Which IAT or session the trial belongs to, where people took several."""
 
     @model_validator(mode="after")
     def _one_coding(self) -> Self:
@@ -47,10 +49,12 @@ class Reading(Settings):
     """The pairing, or the blocks, in which `design.congruent` shared a key with the pleasant words."""
     incongruent: OneOrMore = []
     """The reverse pairing or its blocks, where the file has other blocks too."""
+    test: OneOrMore = []
+    """The IAT or session to score, where people took several. `all` says that they are one test."""
     unit: Unit | None = None
     """The unit of the times, ms or s, where their size leaves it unclear."""
     leave_out: OneOrMore = []
-    """Stimuli whose trials are not scored."""
+    """Stimuli, or unknown pairings, whose trials are not scored."""
 
 
 class Scoring(Settings):

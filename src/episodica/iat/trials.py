@@ -25,7 +25,9 @@ class Trials:
     congruent, incongruent : str
         The pairings' names in the export.
     notes : tuple[str, ...]
-        What was passed over in reading.
+        What was left out or pooled in reading.
+    has_accuracy : bool
+        Whether right and wrong answers were recorded. If not, no trial is marked as an error.
     """
 
     table: pd.DataFrame
@@ -35,6 +37,7 @@ class Trials:
     congruent: str = "congruent"
     incongruent: str = "incongruent"
     notes: tuple[str, ...] = ()
+    has_accuracy: bool = True
 
     @classmethod
     def from_table(cls, table: pd.DataFrame, *, corrected: bool = False) -> "Trials":
@@ -43,8 +46,8 @@ class Trials:
         Parameters
         ----------
         table : DataFrame
-            A row for each trial, with `participant`, `incongruent`, `ms` and `error`, and `pair` if there are
-            practice and test blocks.
+            A row for each trial, with `participant`, `incongruent` and `ms`. Add `error` if it was recorded,
+            and `pair` if there are practice and test blocks.
         corrected : bool, default False
             Whether an error's time runs to the corrected answer.
 
@@ -59,7 +62,7 @@ class Trials:
             "incongruent": table["incongruent"].to_numpy(bool),
             "pair": table["pair"].to_numpy(int) if "pair" in table else np.zeros(len(table), int),
             "ms": table["ms"].to_numpy(float),
-            "error": table["error"].to_numpy(bool),
+            "error": table["error"].to_numpy(bool) if "error" in table else np.zeros(len(table), bool),
         }
         people = {"participant": names.astype(str), "fault": "", "stimulus_set": "", "group": ""}
-        return cls(pd.DataFrame(trials), pd.DataFrame(people), corrected)
+        return cls(pd.DataFrame(trials), pd.DataFrame(people), corrected, has_accuracy="error" in table)

@@ -1,0 +1,228 @@
+"""Keeps apart the different IATs in one export, and a person's repeated sittings of one IAT."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from episodica.errors import InputError
+from episodica.iat import cells, columns, pairings
+from episodica.iat.blocks import SHORTEST_BLOCK
+from episodica.iat.export import Export
+
+ALL = "all"
+"""The value of `reading.test` which says that what looks like several tests is one."""
+
+# Two IATs that share their attribute words share half their trials.
+_SHARED_TRIALS = 0.7
+# More sets than this are draws from one large pool of stimuli.
+_MOST_SETS = 12
+# A column named `time` with more values than this holds the time of day.
+_MOST_TIME_POINTS = 4
+_PART_OF_ONE_TEST = re.compile(r"(?i)(prac\w*|train\w*|targets?|attributes?|concepts?)$")
+
+
+class _Division(NamedTuple):
+    """One way to divide the trials into tests."""
+
+    evidence: str
+    names: pd.Index
+    codes: np.ndarray
+    """Each trial's position in `names`."""
+
+    def named(self, wanted: str) -> np.ndarray:
+        """Return which trials belong to the test of this name, or to one that has this category."""
+        wanted = wanted.strip().lower()
+        is_named = [
+            wanted in (name, name.removesuffix(".0"), *name.split("/")) for name in self.names.str.lower()
+        ]
+        return np.array(is_named)[self.codes]
+
+
+class Choice(NamedTuple):
+    """The trials of the one test that is scored.
+
+    Attributes
+    ----------
+    is_chosen : ndarray, shape (trials,)
+        Which trials belong to it.
+    repeaters : ndarray
+        The people who still have trials of more than one test or sitting.
+    """
+
+    is_chosen: np.ndarray
+    repeaters: np.ndarray
+
+
+def choose(export: Export, trials: pd.DataFrame, wanted: Sequence[str]) -> Choice:
+    """Keep the test that the user chose, and refuse an export in which most people took several.
+
+    Parameters
+    ----------
+    export : Export
+        The export.
+    trials : DataFrame
+        The `person`, `incongruent` and `rank` of each trial, indexed by its position in the export.
+    wanted : Sequence[str]
+        The names that the user gave.
+
+    Returns
+    -------
+    Choice
+        The chosen trials.
+    """
+    chosen = trials
+    for name in wanted:
+        if name.lower() != ALL:
+            chosen = _only(name, export, chosen)
+    repeaters = [_in_two_sittings(export, chosen)]
+    for division in _divisions(export, chosen) if ALL not in map(str.lower, wanted) else []:
+        repeaters.append(_with_several(division, chosen))
+        if 2 * len(repeaters[-1]) >= chosen["person"].nunique():
+            raise InputError(
+                f"{cells.files_of(export.pairing)} holds more than one test of the same people, going by "
+                f"{division.evidence}. Choose among {_choices(division)} with --test (iat.reading.test in a "
+                f"config). If they are parts of one test, give --test {ALL}."
+            )
+    return Choice(trials.index.isin(chosen.index), np.concatenate(repeaters))
+
+
+def _only(name: str, export: Export, trials: pd.DataFrame) -> pd.DataFrame:
+    """Keep the trials of the test that has a name."""
+    divisions = list(_divisions(export, trials))
+    divisions.sort(key=lambda division: -len(_with_several(division, trials)))
+    for division in divisions:
+        if (is_named := division.named(name)).any():
+            is_blank = (division.names == "")[division.codes]
+            if is_blank.any():
+                where = cells.rows_of(export.pairing.iloc[trials.index], is_blank)
+                raise InputError(
+                    f"{cells.files_of(export.pairing)}: {division.evidence} is blank in {where}."
+                )
+            return trials[is_named]
+    remedy = f"It has {_choices(divisions[0])}." if divisions else "No column of tests was recognised."
+    raise InputError(
+        f"{cells.files_of(export.pairing)} has no test {name!r}. {remedy} If another column names the tests, "
+        "give --column test=NAME (iat.reading.columns.test in a config)."
+    )
+
+
+def _choices(division: _Division) -> str:
+    return cells.quoted_list(sorted(set(division.names[np.unique(division.codes)]) - {""}))
+
+
+def _divisions(export: Export, trials: pd.DataFrame) -> Iterator[_Division]:
+    """Yield each way in which an export may tell its tests apart, the surest first."""
+    if export.own_test is not None:
+        codes, names = export.own_test.iloc[trials.index].factorize()
+        yield _Division("the survey's columns", names, codes)
+    codes, definitions = export.definitions.iloc[trials.index].factorize()
+    if all(map(pairings.is_definition, definitions)):
+        tests, names = definitions.map(pairings.categories).factorize()
+        yield _Division("the categories that were sorted", names, tests[codes])
+    for column in export.tests:
+        codes, names = column.iloc[trials.index].factorize()
+        is_clock = column.name == "time" and len(names) > _MOST_TIME_POINTS
+        if not is_clock and not any(map(_PART_OF_ONE_TEST.match, names)):
+            yield _Division(f"the column {column.name}", names, codes)
+    yield from _by_order(export, trials)
+
+
+def _with_several(division: _Division, trials: pd.DataFrame) -> np.ndarray:
+    """Find the people who have both pairings of two tests, or of one test and part of another."""
+    if len(division.names) == 1:
+        return np.zeros(0, int)
+    seen = trials[["person", "incongruent", "rank"]].assign(test=division.codes)
+    seen = seen[(division.names != "")[division.codes]].drop_duplicates()
+    is_whole = seen.groupby(["person", "test"])["incongruent"].nunique() == 2
+    whole_tests = is_whole.groupby("person").sum()
+    began_again = seen["person"][seen.duplicated(["person", "incongruent", "rank"])]
+    has_several = (whole_tests > 1) | ((whole_tests == 1) & whole_tests.index.isin(began_again))
+    return whole_tests.index[has_several].to_numpy()
+
+
+def _by_order(export: Export, trials: pd.DataFrame) -> Iterator[_Division]:
+    """Divide each person's trials where a whole test ends and another follows.
+
+    A seven-block IAT has two blocks of one pairing and then two of the other, so any further block starts
+    another test. Pairings that alternate are another test only if the stimuli change.
+    """
+    order = np.argsort(trials["person"].to_numpy(), kind="stable")
+    ordered = trials[["person", "incongruent", "rank"]].to_numpy(int)[order]
+    starts = np.flatnonzero(np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1)])
+    person, side = ordered[starts, 0], ordered[starts, 1]
+    length = np.diff(starts, append=len(trials))
+    first = np.searchsorted(person, person)
+    blocks = np.searchsorted(person, person, "right") - first
+    opening = np.minimum(first + np.arange(4)[:, None], len(starts) - 1)  # each person's first four blocks
+    is_long = (blocks >= 4) & (length[opening] >= SHORTEST_BLOCK).all(axis=0)
+    a, b, c, d = side[opening]
+    is_seven_block, alternates = is_long & (a == b) & (b != c) & (c == d), is_long & (a != b) & (c != d)
+    position = np.arange(len(starts)) - first
+    for test, needs_other_stimuli in [
+        (is_seven_block * position // 4, False),
+        (alternates * position // 2, True),
+    ]:
+        if not test.any():
+            continue
+        number = np.empty(len(trials), int)
+        number[order] = np.repeat(test, length)
+        if export.stimulus is not None:
+            sitting, sittings = pd.factorize(trials["person"].to_numpy() * (test.max() + 1) + number)
+            stimulus = export.stimulus.iloc[trials.index]
+            sets = stimulus_sets(sitting, stimulus, len(sittings))
+            codes, names = pd.Index(sets, dtype=str).factorize()
+            by_stimuli = _Division("the stimuli, of which one names each test", names, codes[sitting])
+            is_sorted_by_stimulus = stimulus.nunique() <= len(names)
+            if not is_sorted_by_stimulus and len(_with_several(by_stimuli, trials)):
+                yield by_stimuli
+        if not needs_other_stimuli:
+            yield _Division("the order of the rows", pd.RangeIndex(1, test.max() + 2).astype(str), number)
+
+
+def _in_two_sittings(export: Export, trials: pd.DataFrame) -> np.ndarray:
+    """Find the people who have trials of one block in two files, or on two dates."""
+    seen = trials[["person", "incongruent", "rank"]].assign(file=export.block.index.codes[0][trials.index])
+    for number, sitting in enumerate(export.sittings):
+        seen[number] = sitting.factorize()[0][trials.index]
+    seen = seen.drop_duplicates()
+    return seen["person"][seen.duplicated(["person", "incongruent", "rank"])].unique()
+
+
+def different_tests(export: Export, trials: pd.DataFrame, people: int) -> np.ndarray:
+    """Name the test that each person took, where people took different ones. Else all names are empty."""
+    telling = [column for column in export.tests if columns.names_an_iat(str(column.name))]
+    telling += [] if export.own_test is None else [export.own_test]
+    if export.stimulus is not None:
+        telling = [export.stimulus]
+    elif pairings.is_definition(export.definitions.iloc[trials.index[0]]):
+        telling = [cells.map_values(export.definitions, pairings.with_keys_in_order)]
+    for column in telling:
+        if (sets := stimulus_sets(trials["person"].to_numpy(), column.iloc[trials.index], people)).any():
+            return sets
+    return np.full(people, "", object)
+
+
+def stimulus_sets(person: np.ndarray, stimulus: pd.Series, people: int) -> np.ndarray:
+    """Name each person's set of stimuli by one that only it has. With one set, all names are empty."""
+    codes, stimuli = stimulus.factorize()
+    trials = np.bincount(person, minlength=people)
+    waiting = trials > 0
+    found: list[tuple[np.ndarray, np.ndarray]] = []
+    while waiting.any() and len(found) <= _MOST_SETS:
+        # A set grows from the person with the most trials, until nobody else shares enough of its stimuli.
+        members, size = np.arange(people) == np.argmax(trials * waiting), 0
+        while members.sum() > size:
+            size = members.sum()
+            seen = np.bincount(codes[members[person]], minlength=len(stimuli)) > 0
+            members = waiting & (np.bincount(person, seen[codes], people) >= _SHARED_TRIALS * trials)
+        found.append((members, seen))
+        waiting &= ~members
+    names = np.full(people, "", object)
+    if 1 < len(found) <= _MOST_SETS:
+        sets_with = np.sum([seen for _, seen in found], axis=0)
+        for members, seen in found:
+            names[members] = min(stimuli[seen & (sets_with == sets_with[seen].min())]) or "unnamed"
+    return names
