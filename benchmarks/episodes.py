@@ -45,7 +45,7 @@ def encodings(lines: pd.DataFrame) -> Encodings:
 def speech() -> Encodings:
     ranks = np.random.default_rng(0).zipf(1.3, (LINES_A_NARRATOR, WORDS_A_LINE))
     lines = [" ".join(line) for line in np.where(ranks == 3, "I", ranks.astype(str))]
-    return encodings(pd.DataFrame({"text": lines, "excerpt": True}))
+    return encodings(pd.DataFrame({"text": lines, "page": 1}))
 
 
 def probes() -> Encodings:
@@ -142,7 +142,15 @@ def run_stages(count: int, folder: Path) -> None:
     narrators = [Narrator(str(n), DESIGN.groups[n % 2].name, str(n // 2)) for n in range(count)]
     inputs, memory = [folder / "model", folder / "probes"], folder / "memory"
     episodes.run(
-        *inputs, [folder / "speech"] * count, narrators, [], DESIGN, SETTINGS.symbol_draws, 0, memory
+        *inputs,
+        [folder / "speech"] * count,
+        [""] * count,
+        narrators,
+        [],
+        DESIGN,
+        SETTINGS.symbol_draws,
+        0,
+        memory,
     )
     associations.run([memory], SETTINGS.comparison, SETTINGS.primary_level, 0, folder / "tables")
 

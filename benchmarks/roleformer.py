@@ -162,7 +162,7 @@ def run_stage(stage: str, count: int, folder: Path) -> None:
         from episodica.experiments.reconstruction import roleformers as roleformer
 
         recipe = RoleFormerSettings(device="cpu", epochs=1).recipe("balanced").resolved()
-        roleformer.run(files("lines"), encodings, [], 0, recipe, encoder, 0, folder / "model")
+        roleformer.run(files("lines"), [], encodings, [], 0, recipe, encoder, 0, folder / "model")
     else:
         from episodica.experiments.reconstruction import reconstruction
 

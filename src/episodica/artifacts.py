@@ -11,6 +11,7 @@ import hashlib
 import io
 import json
 from collections.abc import Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,6 +42,9 @@ class Format:
 
 
 TABLES = Format("tables", 1)
+
+MAKER: ContextVar[Mapping[str, Any]] = ContextVar("maker")
+"""The `key` and `origins` of the job that is running, which every artifact that it writes records."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +136,7 @@ def write(
         "kind": form.kind,
         "version": form.version,
         "facts": metadata or {},
+        **MAKER.get({}),
         "tables": list(tables or ()),
     }
     content = save(tensors, {"episodica": _BLANK.decode() + json.dumps(header)})
@@ -171,21 +176,32 @@ def read(path: Path, form: Format | None = TABLES) -> Artifact:
     ArtifactError
         If it is damaged, of another kind, or from a newer episodica.
     """
-    from safetensors import safe_open
-
     if not path.is_file():
         raise InputError(f"{path} does not exist. Run the workflow to make it.")
     if not is_intact(path):
         raise ArtifactError(
             f"{path} is damaged, or is not from episodica. Run the workflow to make it again."
         )
-    with safe_open(path, "numpy") as file:
-        header = json.loads(file.metadata()["episodica"][len(_BLANK) :])
+    header = read_header(path)
     if form is not None:
         if header["kind"] != form.kind:
             raise ArtifactError(f"{path} holds {header['kind']}, not {form.kind}.")
         require_version(path, header["version"], form)
     return Artifact(path, header["facts"], tuple(header["tables"]))
+
+
+def read_header(path: Path) -> dict[str, Any]:
+    """Return an artifact's header without checking the rest of it, or an empty one if there is none."""
+    with path.open("rb") as file:
+        opening = file.read(_CHECKSUM_AT)
+        size = int.from_bytes(opening[:8], "little")
+        if not opening.endswith(_OPENING) or size > path.stat().st_size:
+            return {}
+        try:
+            entries = json.loads(_OPENING + file.read(size - len(_OPENING)))
+            return json.loads(entries["__metadata__"]["episodica"][len(_BLANK) :])
+        except (ValueError, LookupError):
+            return {}
 
 
 def require_version(path: Path, found: int, form: Format) -> None:

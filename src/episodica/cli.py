@@ -18,6 +18,8 @@ app = typer.Typer(
 )
 iat = typer.Typer(help="Implicit Association Test data.", no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(iat, name="iat")
+cache = typer.Typer(help="The cache of costly results.", no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(cache, name="cache")
 
 Names = list[str] | None
 Run = Annotated[str, typer.Argument(help="A name under results/, a folder, or NAME@N for an earlier result.")]
@@ -135,6 +137,34 @@ def compare(first: Run, second: Run) -> None:
     from episodica.runs import compare, folders
 
     print(compare.compare(folders.find_run(first), folders.find_run(second)))
+
+
+@app.command()
+def forget(
+    run: Run,
+    narrator: Annotated[str, typer.Argument(help="The narrator's name, as the sheet gives it.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Remove the files, and do not only list them.")] = False,
+) -> None:
+    """Withdraw a narrator: list or remove all that holds her words or name, but for your own source files."""
+    from episodica.runs import folders, withdrawal
+
+    print(withdrawal.forget(folders.find_run(run), narrator, confirmed=yes))
+
+
+@cache.command()
+def size() -> None:
+    """Print the cache's size, and how much of it no run uses."""
+    from episodica.runs.cache import Cache, describe_size
+
+    print(describe_size(Cache()))
+
+
+@cache.command()
+def prune() -> None:
+    """Remove the entries and downloads that no run uses."""
+    from episodica.runs import cache
+
+    print(cache.prune(cache.Cache()))
 
 
 def main() -> None:

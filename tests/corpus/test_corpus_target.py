@@ -17,14 +17,14 @@ TALK = "Q: And then?\nA: I sold my boat, and I went inland to live.\n"
 
 def stored(folder, name, texts, excerpt=""):
     store_pages(folder / "pages", [Page(text, "ocr", 91) for text in texts])
-    lines.run(folder / "pages", name, name, "", "", excerpt, CleaningSettings(), folder / name)
-    row = dict.fromkeys(["transcript", "file", "group", "narrator"], name)
+    lines.run(folder / "pages", "", "", CleaningSettings(), folder / name)
+    row = dict.fromkeys(["transcript", "file", "group", "narrator"], name) | {"speaker": ""}
     return folder / name, row | {"use": "both", "excerpt": excerpt}
 
 
 def test_the_excerpt_marks_its_pages_lines(tmp_path):
     path, row = stored(tmp_path, "a", [TALK * 9, TALK * 7], "2")
-    table = read_lines(path)
+    table = read_lines(path, sheet=[row])
     assert table.groupby(["file", "page", "excerpt"]).size().to_dict() == {
         ("a", 1, False): 9,
         ("a", 2, True): 7,
@@ -35,9 +35,10 @@ def test_the_excerpt_marks_its_pages_lines(tmp_path):
 
 
 def test_all_files_without_speech_are_named_at_once(tmp_path):
-    paths = stored(tmp_path, "blank", [""])[0], stored(tmp_path, "short", [TALK * 9], "3-4")[0]
+    stores = stored(tmp_path, "blank", [""]), stored(tmp_path, "short", [TALK * 9], "3-4")
+    paths, rows = zip(*stores, strict=True)
     with pytest.raises(InputError, match=r"blank: its pages are blank.\n  short: .* it ends at page 1"):
-        read_lines(*paths)
+        read_lines(*paths, sheet=rows)
 
 
 def test_the_check_page_puts_doubt_first_and_keeps_text_as_text(tmp_path):

@@ -4,9 +4,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from episodica import downloads
 from episodica.corpus import list_transcripts
 from episodica.errors import ConfigError, InputError, UnavailableError
 from episodica.memory.design import Design
+from episodica.runs.cache import Cache
 from episodica.runs.config import Config
 from episodica.runs.inputs import check_against_design, load_transcripts
 
@@ -29,7 +31,9 @@ class Archive(BaseHTTPRequestHandler):
 @pytest.fixture
 def study(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "cache").mkdir()
+    monkeypatch.setenv("SNAKEMAKE_OUTPUT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(downloads.time, "sleep", lambda _: None)
+    Cache().open()
     return tmp_path
 
 
@@ -45,16 +49,16 @@ def server(study, monkeypatch):
         server.shutdown()
 
 
-def gathered(study, **config):
-    return list(load_transcripts(Config(transcripts="s.csv", **config), study / "cache").values())
+def gathered(transcripts="s.csv", **config):
+    return list(load_transcripts(Config(transcripts=transcripts, **config), Cache())[0].values())
 
 
 def test_a_download_is_private_and_fetched_again_only_if_damaged(study, server):
-    (transcript,) = gathered(study)
-    gathered(study)
+    (transcript,) = gathered()
+    gathered()
     assert (server.requests, transcript.path.parent.stat().st_mode & 0o077) == (1, 0)
     transcript.path.write_bytes(CONTENT[:20])
-    assert gathered(study)[0].path.read_bytes() == CONTENT
+    assert gathered()[0].path.read_bytes() == CONTENT
 
 
 @pytest.mark.parametrize(
@@ -65,19 +69,19 @@ def test_a_download_is_private_and_fetched_again_only_if_damaged(study, server):
 def test_a_failed_download_leaves_no_file(study, server, status, body, cause):
     server.status, server.body = status, body
     with pytest.raises(UnavailableError, match=f"a.txt: .*{cause}.*\n.*mirror=FOLDER"):
-        gathered(study)
+        gathered()
     assert not [path for path in (study / "cache").rglob("*") if path.is_file()]
     server.status, server.body = 200, CONTENT
-    assert gathered(study)[0].path.read_bytes() == CONTENT
+    assert gathered()[0].path.read_bytes() == CONTENT
 
 
 def test_a_mirror_replaces_the_download_and_is_checked(study, server):
     (file := study / "copy/text/a.txt").parent.mkdir(parents=True)
     file.write_bytes(CONTENT)
-    assert gathered(study, mirror="copy")[0].path.samefile(file)
+    assert gathered(mirror="copy")[0].path.samefile(file)
     file.write_bytes(CONTENT[:99])
     with pytest.raises(InputError, match="not the sheet's"):
-        gathered(study, mirror="copy")
+        gathered(mirror="copy")
     assert not server.requests
 
 
@@ -88,12 +92,12 @@ def test_all_unreadable_files_are_named_at_once(study):
     with pytest.raises(
         InputError, match=r"read:\n[^\n]*lost.pdf: .*No such file.*\n.*broken.pdf: it is damaged"
     ):
-        gathered(study)
+        gathered()
 
 
 def test_a_missing_language_stops_the_run_at_once(study, server):
     with pytest.raises(UnavailableError, match="language 'xyz'"):
-        gathered(study, corpus={"pages": {"language": "xyz"}})
+        gathered(corpus={"pages": {"language": "xyz"}})
 
 
 def test_an_empty_or_unknown_group_comes_with_its_mend(study):
@@ -106,7 +110,7 @@ def test_a_stray_copy_is_no_second_narrator(study, capsys):
     (study / "data/coast").mkdir(parents=True)
     for name, content in {"ann.txt": CONTENT, "ann2.txt": CONTENT, "bea.txt": CONTENT * 2}.items():
         (study / "data/coast" / name).write_bytes(content)
-    found = load_transcripts(Config(transcripts="data"), study / "cache").values()
+    found = gathered("data")
     assert [(t.narrator, t.use) for t in found] == [
         ("coast/ann", "both"),
         ("coast/ann", "train"),

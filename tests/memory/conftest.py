@@ -33,7 +33,7 @@ class ToyEncoder:
     """A word is its own random vector plus half of the one before it. Glad words share a direction."""
 
     def encode(self, lines):
-        lines = lines if isinstance(lines, pd.DataFrame) else pd.DataFrame({"text": lines, "excerpt": True})
+        lines = lines if isinstance(lines, pd.DataFrame) else pd.DataFrame({"text": lines, "page": 1})
         split = [["[CLS]", *re.findall(r"\w+|\S", text), "[SEP]"] for text in lines.text]
         words = np.array([word for line in split for word in line], object)
         own = np.array([self._vector(word.lower()) for word in words]).reshape(-1, WIDTH)
@@ -95,7 +95,16 @@ def study(tmp_path_factory, encoder, models):
         for variant, output in zip(VARIANTS, memories, strict=True):
             save_model(folder / "model", models[variant], EncoderSettings())
             episodes.run(
-                folder / "model", folder / "probes", files, list(spoken), fictional, design, 4, 0, output
+                folder / "model",
+                folder / "probes",
+                files,
+                [""] * len(files),
+                list(spoken),
+                fictional,
+                design,
+                4,
+                0,
+                output,
             )
         associations.run(memories, ComparisonSettings(random_draws=20), 1, 0, folder / "measured")
         tables = [folder / f"{name}.csv" for name in TABLES]

@@ -118,14 +118,13 @@ def test_a_wrong_request_names_its_cause(remember, ask, message):
 
 
 def test_an_episode_takes_only_the_excerpt_of_each_file(encoder, tmp_path):
-    for name, excerpt in {"a": [False, True], "b": [True, True], "none": [False, False]}.items():
-        text = encoder.encode(SAID[ANN])
-        text.lines["excerpt"] = excerpt
-        text.save(tmp_path / name)
-    found = dict(excerpts([ANN, BEA, ANN], [tmp_path / name for name in "abb"]))
+    text = encoder.encode(SAID[ANN])
+    text.lines["page"] = [1, 2]
+    text.save(file := tmp_path / "encodings")
+    found = dict(excerpts([ANN, BEA, ANN], [file] * 3, ["2", "", ""]))
     assert [text.lines.text.tolist() for text in found[ANN]] == [SAID[ANN][1:], SAID[ANN]]
     with pytest.raises(InputError, match="Ann gives no speech"):
-        list(excerpts([ANN], [tmp_path / "none"]))
+        list(excerpts([ANN], [file], ["3"]))
 
 
 def test_training_texts_make_no_episode_and_may_be_of_any_group():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from episodica import artifacts
 from episodica.errors import ArtifactError, InputError
 from episodica.paths import safe_id
-from episodica.runs.cache import entry_mode, open_cache
+from episodica.runs.cache import Cache
 from episodica.runs.folders import create_study
 from episodica.runs.manifest import Manifest, without_home
 
@@ -59,15 +59,16 @@ def test_ids_are_safe_and_distinct(one, other):
 @pytest.mark.parametrize(
     ("folder", "entry"), [(0o700, 0o400), (0o755, 0o400), (0o2770, 0o440), (0o1777, 0o400)]
 )
-def test_only_those_who_may_write_to_the_cache_can_read_it(tmp_path, folder, entry):
+def test_only_those_who_may_write_to_the_cache_can_read_it(tmp_path, monkeypatch, folder, entry):
     tmp_path.chmod(folder)
-    assert entry_mode(tmp_path) == entry
+    monkeypatch.setenv("SNAKEMAKE_OUTPUT_CACHE", str(tmp_path))
+    assert Cache().entry_mode == entry
 
 
 def test_a_new_cache_is_its_owners_alone(tmp_path, monkeypatch):
     monkeypatch.setenv("SNAKEMAKE_OUTPUT_CACHE", "")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    assert open_cache() == tmp_path / "episodica"
+    Cache().open()
     assert (tmp_path / "episodica").stat().st_mode & 0o777 == 0o700
 
 

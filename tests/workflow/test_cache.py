@@ -42,26 +42,24 @@ def test_reusing_a_name_keeps_the_earlier_result(toy):
     toy.call("episodica", "verify", "default@1")
 
 
+def damage(file):
+    """Change the last byte, and neither the size nor the date."""
+    file.chmod(0o600)
+    before = file.stat()
+    file.write_bytes(file.read_bytes()[:-1] + b"x")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
 def test_damage_is_noticed_and_mended(toy):
     toy.snakemake()
-    artifacts = toy.folder / "results/default/artifacts"
+    result = toy.folder / "results/default/artifacts/double.episodica"
 
-    entry = (artifacts / "double.episodica").resolve()
-    entry.chmod(0o600)
-    before = entry.stat()
-    entry.write_bytes(entry.read_bytes()[:-1] + b"x")
-    os.utime(entry, ns=(before.st_atime_ns, before.st_mtime_ns))
+    damage(result)
     toy.snakemake()
-    assert (total(toy), toy.stages_started) == (6, ["double", "tables"])
+    assert (total(toy), toy.stages_started) == (6, ["tables"])
 
-    entry = (artifacts / "count.episodica").resolve()
-    entry.chmod(0o600)
-    os.truncate(entry, 20)
-    (toy.folder / "results/default/tables/total.csv").write_text("total\n7\n")
-    toy.snakemake()
-    assert (total(toy), toy.stages_started) == (6, ["count", "tables"])
-
-    shutil.rmtree(toy.cache)
+    for file in (result, *toy.cache.glob("*.episodica")):
+        damage(file)
     toy.snakemake()
     assert (total(toy), toy.stages_started) == (6, ["count", "double", "tables"])
 

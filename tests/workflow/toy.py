@@ -3,9 +3,11 @@
 from tests.workflow.driver import copy_checkout
 
 RULES = """
+TEXT = Source(Path("text.txt"), "text")
+
 rule count:
     output: plan.artifact("count")
-    params: key=plan.key("count", text=Source(Path("text.txt"), "text"), seed=settings.seed)
+    params: key=plan.key("count", text=TEXT, seed=settings.seed, intermediate=True)
     log: plan.log("count")
     cache: True
     shell: STAGE

@@ -3,10 +3,10 @@
 from functools import cache
 
 from episodica.corpus.read import tesseract
-from episodica.runs.inputs import check_against_design, load_transcripts, ocr_threads
+from episodica.runs.inputs import check_against_design, ocr_threads
 
 # These are functions, so that the transcripts are fetched and checked only for a target that needs them.
-transcripts = cache(lambda: load_transcripts(settings, plan.cache))
+transcripts = plan.transcripts
 designed_transcripts = cache(lambda: check_against_design(transcripts(), settings.design))
 transcript_files = cache(lambda: {t.file_id: Source(t.path, t.file_id) for t in transcripts().values()})
 
@@ -18,7 +18,10 @@ rule pages:
         key=plan.key(
             "episodica.corpus.read.pages",
             file=lambda w: transcript_files()[w.transcript],
-            settings=settings.corpus.pages,
+            kind=lambda w: transcript_files()[w.transcript].path.suffix.lower(),
+            language=settings.corpus.pages.language,
+            limits={"limits": settings.corpus.pages},
+            intermediate=True,
             versions=lambda: tesseract.versions(settings.corpus.pages.language),
         ),
     log:
@@ -41,11 +44,10 @@ rule lines:
     params:
         key=plan.key(
             "episodica.corpus.clean.lines",
-            file=lambda w: transcripts()[w.transcript].file,
             speaker=lambda w: transcripts()[w.transcript].speaker,
             person=lambda w: transcripts()[w.transcript].person,
-            excerpt=lambda w: transcripts()[w.transcript].pages,
             settings=settings.corpus.cleaning,
+            intermediate=True,
         ),
     log:
         plan.log("lines-{transcript}"),

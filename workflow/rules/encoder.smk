@@ -16,7 +16,7 @@ rule encodings:
     output:
         plan.artifact("encodings/{transcript}"),
     params:
-        key=plan.key("episodica.encoder.encodings", **ENCODER),
+        key=plan.key("episodica.encoder.encodings", intermediate=True, **ENCODER),
     log:
         plan.log("encodings-{transcript}"),
     threads: settings.encoder.threads

@@ -46,6 +46,7 @@ rule episodes:
     params:
         key=plan.key(
             "episodica.experiments.episodes.episodes",
+            pages=lambda _: [transcripts()[name].pages for name in episode_makers()],
             narrators=lambda _: list(episode_makers().values()),
             fictional=lambda _: sorted({t.narrator for t in transcripts().values() if t.fictional}),
             design=settings.design.without_participants(),
@@ -96,6 +97,7 @@ rule planted_trials:
     params:
         key=plan.key(
             "episodica.experiments.episodes.planted_trials",
+            pages=lambda _: [transcripts()[name].pages for name in episode_makers()],
             narrators=lambda _: list(episode_makers().values()),
             design=settings.design.without_participants(),
             settings=lambda _: settings.memory.power.checked_against(settings.design),

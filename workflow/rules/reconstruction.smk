@@ -27,6 +27,7 @@ rule roleformers:
         key=plan.key(
             "episodica.experiments.reconstruction.roleformers",
             **SPLIT,
+            sheet=lambda _: [text.description | {"excerpt": ""} for text in training_texts()],
             recipe=lambda w: settings.roleformer.recipe(w.variant).resolved(),
             encoder=ENCODER["encoder"],
             seed=seed_of_repeat,

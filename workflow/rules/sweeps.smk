@@ -13,7 +13,10 @@ rule sweep_trials:
         plan.artifact("sweep_trials/{problem}"),
     params:
         key=plan.key(
-            "episodica.experiments.sweeps.sweep_trials", cases=lambda w: sweep_jobs()[w.problem], seed=settings.seed
+            "episodica.experiments.sweeps.sweep_trials",
+            cases=lambda w: sweep_jobs()[w.problem],
+            seed=settings.seed,
+            intermediate=True,
         ),
     log:
         plan.log("sweep_trials-{problem}"),

@@ -49,7 +49,6 @@ class TranscriptOverview:
         return {
             **self.sheet,
             "layout": summary.layout,
-            "speaker": summary.narrator,
             "speakers": len(summary.speakers),
             "pages": len(summary.methods),
             "ocr_pages": summary.methods.count("ocr"),
@@ -84,7 +83,8 @@ def load_overviews(
         The overviews, in the order of `lines`.
     """
     return [
-        TranscriptOverview(row, *load_lines(path), self_words) for row, path in zip(sheet, lines, strict=True)
+        TranscriptOverview(row, *load_lines(path, row), self_words)
+        for row, path in zip(sheet, lines, strict=True)
     ]
 
 

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterable
 
 from episodica.errors import InputError
 
@@ -31,6 +32,10 @@ class PageRanges:
 
     def __contains__(self, page: int) -> bool:
         return any(page in pages for pages in self._ranges)
+
+    def holds(self, pages: Iterable[int]) -> list[bool]:
+        """Return whether each of some page numbers is in the set."""
+        return [page in self for page in pages]
 
     @property
     def last_named(self) -> int:

@@ -4,8 +4,9 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -13,7 +14,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from episodica.corpus.page_ranges import PageRanges
 from episodica.errors import InputError
 from episodica.paths import safe_id
-from episodica.tables import read_user_table
+from episodica.tables import read_user_table, squeezed
 
 _CLUTTER = re.compile(r"[.]|~\$|(thumbs\.db|desktop\.ini|__macosx|icon\r)$", re.IGNORECASE)
 
@@ -60,7 +61,9 @@ class Transcript:
     @property
     def description(self) -> dict[str, str]:
         """What the sheet says of it, as columns for a table of results."""
-        named = {name: getattr(self, name) for name in ("file", "group", "narrator", "pair", "use")}
+        named = {
+            name: getattr(self, name) for name in ("file", "group", "narrator", "speaker", "pair", "use")
+        }
         return {"transcript": self.id, **named, "excerpt": self.pages}
 
     @property
@@ -76,6 +79,13 @@ class Transcript:
 
 _COLUMNS = [field.name for field in fields(Transcript) if field.name not in {"id", "path"}]
 _REQUIRED = ["file", "group"]
+_OTHER_SPELLINGS = {
+    "filename": "file",
+    "narratorid": "narrator",
+    "pagerange": "pages",
+    "pairid": "pair",
+    "usage": "use",
+}
 
 
 def sheet_schema() -> str:
@@ -125,7 +135,7 @@ def _from_folder(folder: Path) -> tuple[list[Transcript], list[str]]:
     groups = [entry for entry in _entries(folder) if entry.is_dir()]
     members = {group.name: _files(group) for group in groups} or {"all": _files(folder)}
     transcripts = [
-        _transcript(folder, {"file": file.relative_to(folder).as_posix(), "group": group})
+        _transcript(folder, {"file": file.relative_to(folder).as_posix(), "group": group}, {})
         for group, files in members.items()
         for file in files
     ]
@@ -151,6 +161,8 @@ def _files(folder: Path) -> list[Path]:
 
 def _from_sheet(sheet: Path) -> tuple[list[Transcript], list[str]]:
     table = read_user_table(sheet, _COLUMNS)
+    if misspelt := list(_misspelt(list(table.columns))):
+        return [], misspelt
     if missing := [name for name in _REQUIRED if name not in table.columns]:
         return [], [f"It has no column {' or '.join(missing)}, only {', '.join(table.columns)}."]
     for name in {"group", "narrator", "pair"}.intersection(table.columns):
@@ -158,17 +170,43 @@ def _from_sheet(sheet: Path) -> tuple[list[Transcript], list[str]]:
         tidy = table[name].str.normalize("NFKC").str.replace(r"\s+", " ", regex=True)
         tidy = tidy.str.replace(r"^(\d+)\.0$", r"\1", regex=True)
         table[name] = tidy.groupby(tidy.str.casefold()).transform("first")
-    transcripts, problems = [], []
+    transcripts, problems, names = [], [], _short_names(table["file"])
     for number, *cells in table.itertuples(name=None):
         row = {name: cell for name, cell in zip(table.columns, cells, strict=True) if cell}
         try:
-            transcripts.append(_transcript(sheet.parent, row))
+            transcripts.append(_transcript(sheet.parent, row, names))
         except InputError as error:
             problems.append(f"Row {number}: {error}")
     return transcripts, problems
 
 
-def _transcript(folder: Path, row: Mapping[str, str]) -> Transcript:
+def _misspelt(headers: list[str]) -> Iterator[str]:
+    """Find the headers that were probably meant as one of ours. Any other column is the user's own."""
+    spellings = {name: name for name in _COLUMNS} | _OTHER_SPELLINGS
+    absent = [spelling for spelling, name in spellings.items() if name not in headers]
+    for header in (header for header in headers if header not in _COLUMNS):
+        alike = [spelling for spelling in absent if spelling[0] == header[:1]]  # "age" is no "pages"
+        for spelling in get_close_matches(squeezed(header), alike, n=1, cutoff=0.8):
+            yield (
+                f"The column {header!r} would be ignored. Did you mean {spellings[spelling]}? "
+                "If it is a column of your own, give it another name."
+            )
+
+
+def _short_names(files: Iterable[str]) -> dict[str, str]:
+    """Name each absolute path by its last two parts, or as many more as tell it from the other files."""
+    paths = {file: PurePosixPath(file.replace("\\", "/")) for file in files}
+    distinct = set(paths.values())
+    endings = Counter(path.parts[start:] for path in distinct for start in range(len(path.parts)))
+    names = {}
+    for file, path in paths.items():
+        if path.is_absolute():
+            longer = (path.parts[start:] for start in range(len(path.parts) - 2, 0, -1))
+            names[file] = str(PurePosixPath(*next((e for e in longer if endings[e] == 1), path.parts)))
+    return names
+
+
+def _transcript(folder: Path, row: Mapping[str, str], short_names: Mapping[str, str]) -> Transcript:
     if missing := [name for name in _REQUIRED if name not in row]:
         raise InputError(f"{missing[0]} is empty.")
     PageRanges(row.get("pages", ""))
@@ -177,9 +215,7 @@ def _transcript(folder: Path, row: Mapping[str, str]) -> Transcript:
     if not re.match(r"https?://", row.get("url", "https://"), re.IGNORECASE):
         raise InputError("url does not start with https:// or http://.")
     path = _spelling_on_disk(folder, row["file"])
-    name = PurePosixPath(row["file"].replace("\\", "/"))
-    if name.is_absolute():
-        name = PurePosixPath(*name.parts[1:][-2:])
+    name = PurePosixPath(short_names.get(row["file"], row["file"].replace("\\", "/")))
     file = unicodedata.normalize("NFC", str(name))
     cells = {name: unicodedata.normalize("NFC", row[name]) for name in _COLUMNS if name in row}
     cells |= {"file": file, "use": _use(row.get("use", "both")), "sha256": row.get("sha256", "").lower()}

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from episodica import downloads
 from episodica.encoder.settings import PAPERS_ENCODER, PAPERS_REVISION, EncoderSettings
 from episodica.errors import UnavailableError
 from episodica.paths import locate
@@ -33,7 +34,12 @@ def resolve_encoder(settings: EncoderSettings) -> tuple[EncoderSettings, Path | 
         _require_model(folder, settings.name)
         return settings.resolved().model_copy(update={"name": IN_FOLDER, "revision": None}), folder
     revision = settings.revision or (PAPERS_REVISION if settings.name == PAPERS_ENCODER else "main")
-    commit = hub_folder(settings.name, revision, download=True).name
+    try:
+        commit = hub_folder(settings.name, revision, download=downloads.ALLOWED.get()).name
+    except UnavailableError:
+        if downloads.ALLOWED.get():
+            raise
+        commit = revision  # a dry run only lists the jobs
     return settings.resolved().model_copy(update={"revision": commit}), None
 
 

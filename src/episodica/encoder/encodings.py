@@ -162,8 +162,8 @@ class Encoder:
         self._tokenizer.no_padding()
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a transcript is text
         # RoBERTa keeps two of its positions for padding.
-        limit = min(tokenizer.model_max_length, model.config.max_position_embeddings - 2)
-        self._tokenizer.enable_truncation(limit)
+        self._window_length = min(tokenizer.model_max_length, model.config.max_position_embeddings - 2)
+        self._tokenizer.no_truncation()
 
     @classmethod
     def load(cls, name: str | Path | None = None, **settings: Any) -> "Encoder":
@@ -203,7 +203,7 @@ class Encoder:
         """
         if not isinstance(lines, pd.DataFrame):
             lines = pd.DataFrame({"text": [lines] if isinstance(lines, str) else list(lines)})
-        parts = list(windows(self._tokenizer, lines.text.tolist()))
+        parts = list(windows(self._tokenizer, lines.text.tolist(), self._window_length))
         lengths = np.array([len(part.words) for part in parts], int)
         offsets = np.r_[0, lengths.cumsum()]
         links = [np.array(part.links) + np.array([0, offsets[i]]) for i, part in enumerate(parts)]

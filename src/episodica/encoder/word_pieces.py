@@ -35,15 +35,17 @@ class Window(NamedTuple):
     links: list[tuple[int, int]]
 
 
-def windows(tokenizer: Tokenizer, lines: Sequence[str]) -> Iterator[Window]:
+def windows(tokenizer: Tokenizer, lines: Sequence[str], length: int) -> Iterator[Window]:
     """Split lines into windows, losing no piece.
 
     Parameters
     ----------
     tokenizer : Tokenizer
-        Its truncation length is the length of a window.
+        It must not truncate.
     lines : Sequence[str]
         The text.
+    length : int
+        The most pieces in a window, with the special ones.
 
     Yields
     ------
@@ -53,16 +55,16 @@ def windows(tokenizer: Tokenizer, lines: Sequence[str]) -> Iterator[Window]:
     for number, line in enumerate(lines):
         found = _WORDS.pre_tokenize_str(line)
         starts, ends = [span[0] for _, span in found], [span[1] for _, span in found]
-        first = tokenizer.encode(line)
+        encoding = tokenizer.encode(line)
+        ids, offsets, is_special = encoding.ids, encoding.offsets, encoding.special_tokens_mask
         places: dict[int, int] = {}
         before = 0
-        for part in (first, *first.overflowing):
+        for part in _parts(is_special, length):
             words: list[str] = []
             links = []
-            for piece, ((start, end), special) in enumerate(
-                zip(part.offsets, part.special_tokens_mask, strict=True)
-            ):
-                if special:
+            for piece, at in enumerate(part):
+                start, end = offsets[at]
+                if is_special[at]:
                     links.append((piece, len(words)))
                     words.append(CLOSING if piece else OPENING)
                     continue
@@ -71,5 +73,21 @@ def windows(tokenizer: Tokenizer, lines: Sequence[str]) -> Iterator[Window]:
                         places[word] = before + len(words)
                         words.append(found[word][0])
                     links.append((piece, places[word] - before))
-            yield Window(number, part.ids, words, links)
+            yield Window(number, [ids[at] for at in part], words, links)
             before += len(words)
+
+
+def _parts(is_special: list[int], length: int) -> Iterator[list[int]]:
+    """Divide a line's pieces among windows, each with the special pieces that open and close the line.
+
+    The tokenizer's own overflow is not used, since tokenizers 0.23.2 silently drops it.
+    """
+    pieces = list(range(len(is_special)))
+    if len(pieces) <= length:
+        yield pieces
+        return
+    first, end = is_special.index(0), len(pieces) - is_special[::-1].index(0)
+    opening, text, closing = pieces[:first], pieces[first:end], pieces[end:]
+    room = length - len(opening) - len(closing)
+    for start in range(0, len(text), room):
+        yield [*opening, *text[start : start + room], *closing]

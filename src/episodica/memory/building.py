@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from episodica.corpus.page_ranges import PageRanges
 from episodica.encoder.backend import torch_threads
 from episodica.encoder.encodings import Encodings
 from episodica.errors import InputError
@@ -91,7 +92,7 @@ def encode_words(run: Path | str, words: Sequence[str], variant: Variant, level:
 
 
 def excerpts(
-    narrators: Sequence[Narrator], files: Sequence[Path]
+    narrators: Sequence[Narrator], files: Sequence[Path], pages: Sequence[str]
 ) -> Iterator[tuple[Narrator, list[Encodings]]]:
     """Load one narrator's encodings at a time, with only the pages that the sheet picks for the episode.
 
@@ -101,17 +102,20 @@ def excerpts(
         The narrator of each file.
     files : Sequence[Path]
         Artifacts of encodings.
+    pages : Sequence[str]
+        The sheet's `pages` for each file.
 
     Yields
     ------
     tuple[Narrator, list[Encodings]]
         A narrator, and the encodings of each of their files.
     """
-    owned: dict[Narrator, list[Path]] = {}
-    for narrator, file in zip(narrators, files, strict=True):
-        owned.setdefault(narrator, []).append(file)
+    owned: dict[Narrator, list[tuple[Path, PageRanges]]] = {}
+    for narrator, file, ranges in zip(narrators, files, pages, strict=True):
+        owned.setdefault(narrator, []).append((file, PageRanges(ranges)))
     for narrator, own in owned.items():
-        texts = [text.only(text.lines.excerpt) for text in map(Encodings.load, own)]
+        whole = ((Encodings.load(file), ranges) for file, ranges in own)
+        texts = [text.only(np.array(ranges.holds(text.lines.page))) for text, ranges in whole]
         if not all(len(text.lines) for text in texts):
             raise InputError(
                 f"A transcript of {narrator.narrator} gives no speech for an episode. "

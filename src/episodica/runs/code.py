@@ -1,8 +1,9 @@
 """Which modules and libraries a stage uses, found by reading its imports without running them."""
 
 import ast
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from importlib import metadata
 from importlib.machinery import PathFinder
@@ -12,7 +13,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from episodica.errors import ConfigError
+from episodica.errors import ConfigError, InputError
 
 NOT_INSTALLED = "not installed"
 
@@ -20,7 +21,7 @@ _SOURCE_ROOT = Path(__file__).parents[2]
 
 
 @cache
-def used_by(stage: str, *others: str) -> tuple[dict[str, Path], dict[str, str]]:
+def used_by(stage: str, *others: str, scripts: tuple[Path, ...] = ()) -> tuple[list[str], dict[str, str]]:
     """Find the code that a stage depends on, at any depth of imports.
 
     Parameters
@@ -29,44 +30,75 @@ def used_by(stage: str, *others: str) -> tuple[dict[str, Path], dict[str, str]]:
         The stage's module.
     *others : str
         Modules that it imports by name.
+    scripts : tuple[Path, ...], optional
+        A user's scripts that it runs. They may import the modules that lie beside them.
 
     Returns
     -------
-    modules : dict[str, Path]
-        The file of each module of ours or of the study's.
+    modules : list[str]
+        Each module of ours or of the study's, under a name that `code_file` finds.
     libraries : dict[str, str]
         The version of Python and of each library.
     """
-    if not module_file(stage).is_file():
+    folders = (*(script.parent for script in scripts), Path())
+    packages = {"episodica", *(name.partition(".")[0] for name in (stage, *others))}
+    if not _find(stage, folders, packages):
         raise ConfigError(f"The stage {stage} is no module. Put {stage}.py beside the study's Snakefile.")
-    own = {"episodica", *(name.partition(".")[0] for name in (stage, *others))}
-    modules: set[str] = set()
+    modules: dict[str, str] = {}
     libraries: set[str] = set()
-    waiting = [stage, *others]
+    waiting = [stage, *others, *(name for script in scripts for name in _imports(script, "__main__"))]
     while waiting:
         name = waiting.pop()
         top = name.partition(".")[0]
-        if top in own or _file_under(Path(), name).is_file():
-            if name not in modules and module_file(name).is_file():
-                modules.add(name)
-                waiting += [name.rpartition(".")[0] or top, *_imports(name)]
-        elif top not in sys.stdlib_module_names:
+        if name in modules or top in sys.stdlib_module_names:
+            continue
+        if found := _find(name, folders, packages):
+            modules[name] = found
+            waiting += [name.rpartition(".")[0] or top, *_imports(code_file(found), name)]
+        elif top not in packages:
             libraries.update(_distributions(top))
     versions = {library: version(library) for library in sorted(libraries)}
-    files = {module: module_file(module) for module in sorted(modules)}
-    return files, {"python": "{}.{}".format(*sys.version_info), **versions}
+    return sorted(modules.values()), {"python": "{}.{}".format(*sys.version_info), **versions}
 
 
 @cache
-def module_file(module: str) -> Path:
-    """Return a module's source file: in this package, in the study's folder, or else on Python's path."""
-    top = module.partition(".")[0]
-    if top == "episodica":
-        return _file_under(_SOURCE_ROOT, module)
-    in_study, spec = _file_under(Path(), module), PathFinder.find_spec(top)
-    if in_study.is_file() or not (spec and spec.origin):
-        return in_study
-    return _file_under(Path(spec.origin).parents[bool(spec.submodule_search_locations)], module)
+def code_file(name: str) -> Path:
+    """Return the source file of one of the study's modules, named by its path, or of an installed module."""
+    if name.endswith(".py"):
+        return Path(name)
+    top = name.partition(".")[0]
+    if top == "episodica" or not (spec := PathFinder.find_spec(top)) or not spec.origin:
+        return _file_under(_SOURCE_ROOT, name)
+    return _file_under(Path(spec.origin).parents[bool(spec.submodule_search_locations)], name)
+
+
+def loaded_outside(names: Iterable[str], before: Collection[str], folders: Iterable[Path]) -> list[str]:
+    """List the modules of ours or of the study's that this process has loaded, but that a key leaves out.
+
+    Parameters
+    ----------
+    names : Iterable[str]
+        The key's modules.
+    before : Collection[str]
+        The modules that were loaded before the stage began.
+    folders : Iterable[Path]
+        The study's folders from which modules can be imported.
+
+    Returns
+    -------
+    list[str]
+        Their names.
+    """
+    keyed, roots = {code_file(name).resolve() for name in names}, [_SOURCE_ROOT, *folders]
+    strays = []
+    for name, module in list(sys.modules.items()):
+        if name not in before and (file := getattr(module, "__dict__", {}).get("__file__")):
+            # An installed package's root holds every library, of which only episodica is ours.
+            ours = roots if name.partition(".")[0] == "episodica" else roots[1:]
+            path = Path(file).resolve()
+            if path not in keyed and any(_file_under(root, name).resolve() == path for root in ours):
+                strays.append(name)
+    return strays
 
 
 @cache
@@ -78,15 +110,24 @@ def version(distribution: str) -> str:
         return NOT_INSTALLED
 
 
+def _find(module: str, folders: Iterable[Path], packages: Collection[str]) -> str | None:
+    """Return the name under which a module of ours or of the study's enters a key, or None for any other."""
+    top = module.partition(".")[0]
+    for folder in folders if top != "episodica" else ():
+        if (file := _file_under(folder, module)).is_file():
+            return os.path.relpath(file)
+    return module if top in packages and code_file(module).is_file() else None
+
+
 def _file_under(root: Path, module: str) -> Path:
     base = root.joinpath(*module.split("."))
     return base / "__init__.py" if (base / "__init__.py").is_file() else base.with_suffix(".py")
 
 
 @cache
-def _imports(module: str) -> tuple[str, ...]:
+def _imports(file: Path, module: str) -> tuple[str, ...]:
     names: list[str] = []
-    for source, name in _imported_names(module_file(module), module):
+    for source, name in _imported_names(file, module):
         lazy = _lazy_names(source)
         if name in lazy:
             names.append(lazy[name])
@@ -108,7 +149,11 @@ def _lazy_names(package: str) -> dict[str, str]:
 def _imported_names(file: Path, module: str) -> Iterator[tuple[str, str]]:
     """Yield (A, B) for each `from A import B` in a file, and (A, "") for each `import A`."""
     package = module if file.stem == "__init__" else module.rpartition(".")[0]
-    for node in _statements(ast.parse(file.read_bytes(), file)):
+    try:
+        tree = ast.parse(file.read_bytes(), file)
+    except SyntaxError as error:
+        raise InputError(f"{file}, line {error.lineno}, is not valid Python: {error.msg}.") from None
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             yield from ((alias.name, "") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

@@ -76,4 +76,5 @@ class FileMemo:
     def save(self) -> None:
         """Write the remembered values, if the disk allows it."""
         with suppress(OSError), replacing(self._store) as draft:
+            draft.touch(0o600)  # it names the transcripts
             draft.write_text(json.dumps(self._known))

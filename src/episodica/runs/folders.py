@@ -1,8 +1,7 @@
-"""A study's folders: creating a study, finding a run in it, and keeping a run's earlier results."""
+"""A study's folders: creating a study, finding a run in it, and what a run's files are."""
 
 import os
 import shutil
-from collections.abc import Iterable
 from pathlib import Path
 
 from episodica.errors import InputError
@@ -10,9 +9,8 @@ from episodica.paths import bundled
 
 RESULTS = Path("results")
 STATE = Path(".snakemake/episodica")
-DRAFTS = "drafts"
+DRAFTS = ".drafts"
 MANIFEST = "manifest.json"
-RULE_GRAPH = "keys/rules.dot"
 
 
 def create_study(folder: Path) -> list[str]:
@@ -61,28 +59,26 @@ def find_run(name_or_path: str | Path) -> Path:
         if (folder / MANIFEST).is_file():
             return folder
     runs = sorted(manifest.parent for manifest in RESULTS.glob(f"*/{MANIFEST}"))
-    names = [name for run in runs for name in (run.name, *(f"{run.name}@{n}" for n in _kept(run)))]
+    names = [name for run in runs for name in (run.name, *(f"{run.name}@{n}" for n in history_numbers(run)))]
     choices = f"The runs in results/ are {', '.join(names)}." if names else "There is none in results/ yet."
     raise InputError(f"{name_or_path} is not a run: no {MANIFEST} was found there. {choices}")
 
 
+def state_of(folder: Path) -> Path:
+    """Return the folder under .snakemake/ that holds a run's working state."""
+    return STATE / "runs" / folder.name
+
+
 def is_result(name: str) -> bool:
-    """Return whether a run's history keeps a file. It keeps no figures, since the report holds them."""
+    """Return whether a file is a table or a page, of which each earlier result has a full set."""
     return name.endswith((".csv", ".html"))
 
 
-def keep_in_history(folder: Path, files: Iterable[str]) -> str:
-    """Copy the manifest and some files to the run's history, and return the NAME@N that finds them."""
-    number = max(_kept(folder), default=0) + 1
-    draft = folder / "history" / ".draft"
-    shutil.rmtree(draft, ignore_errors=True)
-    for name in (MANIFEST, *files):
-        if (folder / name).is_file():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(folder / name, draft / name)
-    draft.rename(draft.with_name(str(number)))
-    return f"{folder.name}@{number}"
+def is_private(name: str) -> bool:
+    """Return whether one of a run's files may quote a transcript."""
+    return name == "corpus.html" or name.startswith("private/")
 
 
-def _kept(folder: Path) -> list[int]:
+def history_numbers(folder: Path) -> list[int]:
+    """List the numbers of a run's earlier results."""
     return sorted(int(kept.name) for kept in folder.glob("history/*") if kept.name.isdigit())

@@ -1,8 +1,6 @@
 """A run's transcripts and IAT data, fetched and checked before any job starts."""
 
-import logging
-import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,6 +8,8 @@ from typing import Any
 
 import yaml
 
+from episodica import downloads
+from episodica.corpus.copies import near_copies, sketch
 from episodica.corpus.page import PageSettings
 from episodica.corpus.read import tesseract
 from episodica.corpus.read.pages import check_file
@@ -18,60 +18,77 @@ from episodica.errors import ConfigError, InputError, UnavailableError
 from episodica.memory.design import Design, Narrator
 from episodica.paths import BUNDLED_PREFIX, locate, safe_id
 from episodica.runs import digests
+from episodica.runs.cache import Cache
 from episodica.runs.config import Config
 from episodica.runs.folders import STATE
 from episodica.runs.keys import Source
 from episodica.runs.terminal import say
+from episodica.runs.withdrawal import Speaker, require_consent
+from episodica.runtime import progress
 
 _MIRROR = "If you have the files, name their folder with --config mirror=FOLDER."
 
 _SAMPLE = f"{BUNDLED_PREFIX}data/sample/"
 
 
-def load_transcripts(config: Config, cache: Path) -> dict[str, Transcript]:
+def load_transcripts(config: Config, cache: Cache) -> tuple[dict[str, Transcript], list[Speaker]]:
     """List a run's transcripts, download any that are missing, and check every file.
 
     Parameters
     ----------
     config : Config
         The run's config.
-    cache : Path
+    cache : Cache
         The cache, where downloads are kept.
 
     Returns
     -------
-    dict[str, Transcript]
+    transcripts : dict[str, Transcript]
         Each transcript by its id.
+    speakers : list[Speaker]
+        Whose speech each file holds, for a later withdrawal.
 
     Raises
     ------
     InputError
-        With every file that cannot be used.
+        With every file that cannot be used, is a copy of another, or is a withdrawn narrator's.
     """
     groups = {group.name.casefold(): group.name for group in config.design.groups}
     transcripts = [
         replace(t, path=_place(t, config, cache), group=groups.get(t.group.casefold(), t.group))
         for t in list_transcripts(locate(config.transcripts))
     ]
+    # Consent is checked twice: here before any download, and below once each file's content is known.
+    require_consent(Speaker(t.narrator, t.file, t.speaker, t.sha256) for t in transcripts)
     limits = config.corpus.pages
     if limits.language != PageSettings().language:  # whoever names a language has scans
         tesseract.require(limits.language)
-    memo = STATE / f"transcripts-{limits.max_pages}-{limits.max_megapixels:g}.json"
-    checked = digests.FileMemo(partial(_checked_digest, limits=limits), memo)
+    memo = STATE / f"checked-{limits.max_pages}-{limits.max_megapixels:g}.json"
+    checked = digests.FileMemo(partial(_checked_file, limits=limits), memo)
     if not config.mirror:
-        _download([t for t in transcripts if t.url], cache)
-    problems = dict.fromkeys(filter(None, (_problem(transcript, checked) for transcript in transcripts)))
+        _download([t for t in transcripts if t.url], checked)
+    present = [t for t in transcripts if not downloads.promised(t.path)]
+    problems = dict.fromkeys(filter(None, (_problem(transcript, checked) for transcript in present)))
     checked.save()
     if problems:
         raise InputError("\n  ".join(["These transcripts cannot be read:", *problems]))
-    return {transcript.id: transcript for transcript in _copies_merged(transcripts, checked)}
+    files: dict[str, tuple[str, list[int]]] = {t.file: (t.sha256, []) for t in transcripts}
+    files |= {t.file: checked(t.path) for t in present}
+    speakers = [Speaker(t.narrator, t.file, t.speaker, files[t.file][0]) for t in transcripts]
+    require_consent(speakers)
+    transcripts = list(_copies_merged(transcripts, {file: digest for file, (digest, _) in files.items()}))
+    _require_distinct(transcripts, files)
+    speakers += [Speaker(t.narrator, t.file, t.speaker, files[t.file][0]) for t in transcripts]
+    return {transcript.id: transcript for transcript in transcripts}, speakers
 
 
-def _copies_merged(transcripts: list[Transcript], digest: Callable[[Path], str]) -> Iterator[Transcript]:
-    """Keep an exact copy of a file from counting as another narrator."""
+def _copies_merged(transcripts: list[Transcript], digest: Mapping[str, str]) -> Iterator[Transcript]:
+    """Keep an exact copy of a file in the same group from counting as another narrator."""
     firsts: dict[tuple[str, ...], Transcript] = {}
+    for t in sorted(transcripts, key=lambda t: (len(t.file), t.file)):  # "name.txt" before "name (1).txt"
+        firsts.setdefault((digest[t.file], t.group, t.speaker, t.pages, t.pair, t.use), t)
     for t in transcripts:
-        first = firsts.setdefault((digest(t.path), t.group, t.speaker, t.pages, t.pair, t.use), t)
+        first = firsts[digest[t.file], t.group, t.speaker, t.pages, t.pair, t.use]
         if first is t or t.person or t.use != "both":
             yield t
         else:
@@ -79,9 +96,25 @@ def _copies_merged(transcripts: list[Transcript], digest: Callable[[Path], str])
             yield replace(t, narrator=first.narrator, use="train")
 
 
+def _require_distinct(transcripts: list[Transcript], files: Mapping[str, Any]) -> None:
+    """Refuse the other copies, where only the user can say which one to keep or which group is right."""
+    unnamed = {t.file: t for t in transcripts if t.makes_episode and not (t.person or t.speaker or t.pages)}
+    same: dict[str, list[str]] = {}
+    for file in unnamed:
+        same.setdefault(files[file][0], []).append(file)
+    pairs = {(first, other): "the same as" for first, *others in same.values() for other in others}
+    near = near_copies({file: files[file][1] for file in unnamed})
+    if pairs := dict.fromkeys(near, "nearly the same as") | pairs:
+        problems = [f"{other} is {relation} {first}." for (first, other), relation in pairs.items()]
+        raise InputError(
+            "\n  ".join(["These transcripts would count one narrator twice:", *problems])
+            + "\nKeep one of each. If they are different people, name each `narrator` in a sheet."
+        )
+
+
 def ocr_threads(path: Path) -> int:
     """Choose the threads for reading a file. Small files run side by side, and a long scan gets several."""
-    return min(1 + path.stat().st_size // 500_000, 8)
+    return min(1 + path.stat().st_size // 500_000, 8) if path.exists() else 1
 
 
 def check_against_design(transcripts: dict[str, Transcript], design: Design) -> dict[str, Transcript]:
@@ -117,27 +150,23 @@ def _mend(found: list[str], design: Design) -> str:
     )
 
 
-def _place(transcript: Transcript, config: Config, cache: Path) -> Path:
+def _place(transcript: Transcript, config: Config, cache: Cache) -> Path:
     if not transcript.url:
         return transcript.path
     if config.mirror:
         return locate(config.mirror) / transcript.file
-    return _downloads(cache) / (transcript.sha256 + transcript.path.suffix)
+    return cache.downloads / (transcript.sha256 + transcript.path.suffix)
 
 
-def _downloads(cache: Path) -> Path:
-    """Each user's own, even in a shared cache."""
-    return cache / f"downloads-{os.getuid()}"
-
-
-def _checked_digest(path: Path, limits: PageSettings) -> str:
+def _checked_file(path: Path, limits: PageSettings) -> tuple[str, list[int]]:
+    """Check a file, and return its digest and the sketch of its text."""
     check_file(path, limits)
-    return digests.of_file(path)
+    return digests.of_file(path), sketch(path)
 
 
-def _problem(transcript: Transcript, checked: Callable[[Path], str]) -> str:
+def _problem(transcript: Transcript, checked: digests.FileMemo) -> str:
     try:
-        digest = checked(transcript.path)
+        digest, _ = checked(transcript.path)
     except InputError as error:
         return str(error)
     except OSError as error:
@@ -147,32 +176,20 @@ def _problem(transcript: Transcript, checked: Callable[[Path], str]) -> str:
     return ""
 
 
-def _download(transcripts: Iterable[Transcript], cache: Path) -> None:
+def _download(transcripts: Iterable[Transcript], checked: digests.FileMemo) -> None:
     """Download the missing files. This happens while jobs are planned, so on the host that submits them."""
-    wanted = [t for t in transcripts if not t.path.is_file() or digests.of_file(t.path) != t.sha256]
-    if not wanted:
-        return
-    import pooch
-    import requests
-
-    from episodica.runtime import progress
-
-    pooch.get_logger().setLevel(logging.WARNING)
-    _downloads(cache).mkdir(mode=0o700, exist_ok=True)
-    _downloads(cache).chmod(0o700)
+    wanted = {t.path: t for t in transcripts if _problem(t, checked)}
     failures = []
-    for transcript in progress(wanted, "Downloading transcripts", unit="file"):
-        try:  # pooch keeps a download only once its checksum is right
-            pooch.retrieve(transcript.url, transcript.sha256, transcript.path.name, transcript.path.parent)
-        except (requests.ConnectionError, requests.Timeout):
-            failures.append(f"{transcript.url}: the server cannot be reached, so no further file was tried.")
-            break
-        except requests.exceptions.ChunkedEncodingError:
-            failures.append(f"{transcript.url}: the download was cut short.")
-        except OSError as error:
-            failures.append(f"{transcript.url}: {error}.")
-        except ValueError:
-            failures.append(f"{transcript.url}: what came does not have the sheet's SHA-256.")
+    for transcript in (
+        progress(list(wanted.values()), "Downloading transcripts", unit="file") if wanted else ()
+    ):
+        try:
+            downloads.download(transcript.url, transcript.sha256, transcript.path)
+        except UnavailableError as error:
+            failures.append(str(error))
+            if isinstance(error, downloads.HostError):
+                failures.append("No further file was tried.")
+                break
     if failures:
         raise UnavailableError(
             "\n  ".join(["These transcripts cannot be downloaded:", *failures]) + f"\n{_MIRROR}"

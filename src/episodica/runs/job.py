@@ -1,12 +1,13 @@
-"""Runs one job from its key, and publishes its outputs only if the key still describes them.
+"""Runs one job from its key, and publishes its outputs only if the key describes them.
 
 Every rule's shell command is `python -m episodica.runs.job KEY THREADS LOG OUTPUT...`.
 
 A stage is a module with a function `run`, whose parameters have type annotations. It is given the key's
-inputs, sources and arguments by name. It may also ask for any wildcard, `threads`, `output` (the first
-output), `outputs` (all of them), `provenance` and `rule_graph`.
+inputs, sources and arguments by name. It may also ask for `threads`, `output` (the first output), `outputs`
+(all of them), `provenance`, `rule_graph` and, unless it is intermediate, any wildcard.
 """
 
+import errno
 import importlib
 import inspect
 import logging
@@ -19,50 +20,68 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from episodica.errors import ArtifactError, EpisodicaError
+from episodica import artifacts
+from episodica.errors import ArtifactError, ConfigError, EpisodicaError
+from episodica.paths import bundled
 from episodica.runs import code, digests
-from episodica.runs.folders import DRAFTS, RULE_GRAPH
-from episodica.runs.keys import Key, Names, lineage, link_target
+from episodica.runs.cache import Cache
+from episodica.runs.folders import DRAFTS, is_private, state_of
+from episodica.runs.keys import Key, Names, Order, Receipt, lineage, listed
 from episodica.runs.manifest import collect_provenance, without_home
 from episodica.runs.terminal import FAILED, say
 from episodica.runs.tuning import tune_process
 
+RULE_GRAPH = "rules.dot"  # in a run's working state
 
-def _run_job(folder: Path, first_output: str, digest: str, threads: int) -> None:
-    key = Key.load(folder, first_output)
-    stamps = _stamps(key, folder)
-    _require_unchanged(key, folder)
+
+def _run_job(folder: Path, order: Order, threads: int) -> None:
+    key, watched = order.key, _watched(order) | _verified_inputs(order.key, folder)
+    stamps = {path: _stamps(path) for path in watched}
+    _require_unchanged(watched, key)
     (folder / DRAFTS).mkdir(exist_ok=True)
     with TemporaryDirectory(dir=folder / DRAFTS, ignore_cleanup_errors=True) as scratch:
-        drafts = Path(scratch)
-        outputs = [drafts / name for name in key.outputs]
-        for output in outputs:
-            output.parent.mkdir(parents=True, exist_ok=True)
-        _call_stage(key, folder, outputs, threads)
-        if {key.digest, Key.load(folder, first_output).digest} != {digest}:
-            raise _changed("The config")
-        for path, file_stamp in _stamps(key, folder).items():
-            if file_stamp != stamps[path]:
-                raise _changed(path.resolve())
-        for name in key.outputs:
-            (drafts / name).replace(folder / name)
+        drafts = {name: Path(scratch, name) for name in key.outputs}
+        for draft in drafts.values():
+            draft.parent.mkdir(parents=True, exist_ok=True)
+        _call_stage(order, folder, list(drafts.values()), threads)
+        for path in watched:
+            if _stamps(path) != stamps[path]:
+                raise _changed(path)
+        _verified_inputs(key, folder)
+        # The receipt comes first, so that a crash leaves no output that looks like a user's own file.
+        Receipt(key, {name: digests.of_file(draft) for name, draft in drafts.items()}).save(folder)
+        for name, draft in drafts.items():
+            if key.intermediate or is_private(name):
+                draft.chmod(Cache().private_mode)
+            draft.replace(folder / name)
 
 
-def _call_stage(key: Key, folder: Path, outputs: list[Path], threads: int) -> None:
+def _call_stage(order: Order, folder: Path, outputs: list[Path], threads: int) -> None:
+    key, loaded_before = order.key, set(sys.modules)
+    beside_scripts = [Path(path).parent for path in order.paths.values() if path.endswith(".py")]
+    sys.path[:0] = [str(place.absolute()) for place in (*beside_scripts, Path())]
     run = importlib.import_module(key.stage).run
     parameters = inspect.signature(run, eval_str=True).parameters
-    offered = {**key.wildcards, "threads": threads, "output": outputs[0], "outputs": outputs}
+    offered: dict[str, Any] = {"threads": threads, "output": outputs[0], "outputs": outputs}
+    offered |= {} if key.intermediate else key.wildcards
     if "provenance" in parameters:
-        offered["provenance"] = dict(collect_provenance(lineage(folder, key.outputs[:1]).values()))
+        offered["provenance"] = dict(collect_provenance(lineage(folder, key)))
     if "rule_graph" in parameters:
-        offered["rule_graph"] = (folder / RULE_GRAPH).read_text()
-    given: dict[str, Any] = {
+        offered["rule_graph"] = (state_of(folder) / RULE_GRAPH).read_text()
+    given = {
         **{name: value for name, value in offered.items() if name in parameters},
         **key.arguments,
+        **key.limits,
         **_paths(key.inputs, folder.joinpath),
-        **_paths(key.sources, lambda link: link_target(folder / link)),
+        **_paths(key.sources, lambda name: Path(order.paths[name])),
     }
+    artifacts.MAKER.set({"key": key.digest, "origins": key.origins})
     run(**{name: TypeAdapter(parameters[name].annotation).validate_python(v) for name, v in given.items()})
+    if strays := code.loaded_outside(key.code, loaded_before, [*beside_scripts, Path()]):
+        raise ConfigError(
+            f"The stage {key.stage} loaded {', '.join(strays)}, which no import statement names, so an "
+            "edit to it would go unnoticed. Import it with a statement, or add it to `modules` in plan.key."
+        )
 
 
 def _paths(names: Names, find: Callable[[str], Path]) -> dict[str, Path | list[Path]]:
@@ -71,15 +90,42 @@ def _paths(names: Names, find: Callable[[str], Path]) -> dict[str, Path | list[P
     }
 
 
-def _stamps(key: Key, folder: Path) -> dict[Path, list[list[int]]]:
-    """Stamp the files that a job reads. An edit that is undone leaves a digest as it was, but not a stamp."""
-    return {path: list(map(digests.file_stamp, digests.files_in(path))) for path in key.watched(folder)}
+def _watched(order: Order) -> dict[Path, str]:
+    """Return each source and each file of code, with the digest that it has in the key."""
+    return {
+        **{Path(order.paths[name]): digest for name, digest in order.key.source_digests.items()},
+        **{bundled(name): digest for name, digest in order.key.bundled.items()},
+        **{code.code_file(name): digest for name, digest in order.key.code.items()},
+    }
 
 
-def _require_unchanged(key: Key, folder: Path) -> None:
-    for path, digest in key.watched(folder).items():
+def _verified_inputs(key: Key, folder: Path) -> dict[Path, str]:
+    """Require that each input was made under the key that this one holds for it.
+
+    An artifact records its key and has a checksum. Each other input is returned, with its due digest.
+    """
+    inputs, others = {name for names in key.inputs.values() for name in listed(names)}, {}
+    for job, digest in key.upstream.items():
+        receipt = Receipt.load(folder, job)
+        if not (receipt and receipt.vouches_for(digest)):
+            raise _stale(folder / job)
+        for name in inputs & receipt.made.keys():
+            if not name.endswith(artifacts.SUFFIX):
+                others[folder / name] = receipt.made[name]
+            elif artifacts.read_header(folder / name).get("key") != digest:
+                raise _stale(folder / name)
+    return others
+
+
+def _stamps(path: Path) -> list[list[int]]:
+    """Stamp a file or a folder's files. An edit that is undone leaves a digest as it was, but not a stamp."""
+    return list(map(digests.file_stamp, digests.files_in(path)))
+
+
+def _require_unchanged(watched: dict[Path, str], key: Key) -> None:
+    for path, digest in watched.items():
         if digests.of_path(path) != digest:
-            raise _changed(path.resolve())
+            raise _changed(path)
     for library in key.versions:
         if code.version(library) not in (key.versions[library], code.NOT_INSTALLED):
             raise _changed(f"The version of {library}")
@@ -91,36 +137,50 @@ def _changed(what: object) -> ArtifactError:
     )
 
 
+def _stale(file: Path) -> ArtifactError:
+    return ArtifactError(
+        f"{file} is out of date, so nothing was made from it. Run again with no option that holds jobs back."
+    )
+
+
 class _PrivateFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         return without_home(super().format(record))
 
 
-def _main(digest: str, threads: str, log: str, first_output: str, *_: str) -> int:
-    tune_process(int(threads))
+def _start_log(log: Path) -> logging.Logger:
     handler = logging.FileHandler(log, "w", encoding="utf-8")
+    log.chmod(Cache().private_mode)  # an error can name a transcript's speakers
     handler.setFormatter(_PrivateFormatter())
     logging.basicConfig(handlers=[handler])
     logging.raiseExceptions = False
     logging.captureWarnings(True)
     logger = logging.getLogger("episodica")
     logger.setLevel(logging.INFO)
+    return logger
 
-    folder = Path(log).parents[1]
+
+def _main(digest: str, threads: str, log: str, first_output: str, *_: str) -> int:
+    tune_process(int(threads))
+    logger, folder = _start_log(Path(log)), Path(log).parents[1]
     name = Path(first_output).relative_to(folder).as_posix()
     logger.info("Making %s under the key %s", name, digest)
     try:
-        _run_job(folder, name, digest, int(threads))
+        order = Order.load(state_of(folder), name)
+        if order.key.digest != digest:
+            raise _changed("The config")
+        _run_job(folder, order, int(threads))
     except EpisodicaError as error:
         logger.error("%s%s", FAILED, error)
         return error.exit_code
-    except OSError as error:
-        say(f"{name} could not be made: {error}")  # the log may be on the disk that is full
-        logger.exception("")
-        return 1
+    except KeyboardInterrupt:
+        return 130
     except Exception as error:
         logger.exception("")
-        logger.error("%sMaking %s raised %r. The traceback is in %s.", FAILED, name, error, log)
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            say(f"{name} could not be made: {error.strerror}.")  # the log may be on the disk that is full
+        else:
+            logger.error("%sMaking %s raised %r. The traceback is in %s.", FAILED, name, error, log)
         return 1
     return 0
 

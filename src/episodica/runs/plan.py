@@ -3,23 +3,24 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
-from snakemake.io import IOFile
-from snakemake.logging import logger
-
 from episodica import artifacts
+from episodica.corpus.sheet import Transcript
+from episodica.errors import EpisodicaError
 from episodica.report.parts import load_parts
-from episodica.runs import digests
-from episodica.runs.adapter import ConciseLog, KeyBuilder, KeySpec, configure_cache, rule_graph, will_run_jobs
-from episodica.runs.cache import open_cache
+from episodica.runs.adapter import Adapter
+from episodica.runs.cache import VARIABLE
 from episodica.runs.config import parse_config
-from episodica.runs.folders import RESULTS, RULE_GRAPH, STATE
-from episodica.runs.keys import Key
-from episodica.runs.lifecycle import Lifecycle
+from episodica.runs.config_text import as_typed
+from episodica.runs.execution import Execution
+from episodica.runs.folders import RESULTS
+from episodica.runs.inputs import load_transcripts
+from episodica.runs.key_builder import KeySpec
+from episodica.runs.keys import receipt_file
 from episodica.runs.manifest import without_home
-from episodica.runs.terminal import closing_message, say, stopping_plainly
+from episodica.runs.terminal import stopping_plainly
 
 # Snakemake reruns a rule whose text changes, so the interpreter's path comes from the environment.
 STAGE = '"$EPISODICA_PYTHON" -m episodica.runs.job {params.key} {threads} {log:q} {output:q}'
@@ -60,22 +61,35 @@ class Plan:
 
     @stopping_plainly()
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
-        self.config = parse_config(config)
+        self._snakemake = snakemake = Adapter(workflow)
+        self.config = parse_config(as_typed(config, snakemake.config_files, snakemake.config_arguments))
         self.public_config = without_home(self.config.model_dump(mode="json"))
-        self.cache = open_cache()
         self.folder = RESULTS / self.config.run
         self.exports: list[Export] = []
-        self._workflow = workflow
+        self._execution = Execution(snakemake, self.folder, self.public_config)
+        self._transcripts: dict[str, Transcript] | EpisodicaError | None = None
         os.environ["EPISODICA_PYTHON"] = sys.executable
+        os.environ[VARIABLE] = str(self._execution.cache.folder)
+        snakemake.connect(self._execution)
 
-        executes = will_run_jobs(workflow)
-        of_file = digests.FileMemo(digests.of_file, STATE / "digests.json")
-        self._key_builder = KeyBuilder(workflow, self.folder, of_file, saves=executes)
-        self._lifecycle = Lifecycle(self.folder, self.public_config, of_file)
-        if executes:
-            self._lifecycle.prepare(self.cache)
-            if not workflow.output_settings.verbose:
-                logger.addFilter(ConciseLog())
+    def transcripts(self) -> dict[str, Transcript]:
+        """List the study's transcripts. Call this in a rule's functions, so that other targets need none.
+
+        Returns
+        -------
+        dict[str, Transcript]
+            Each transcript by its id, with its file fetched and checked.
+        """
+        if self._transcripts is None:
+            try:
+                self._transcripts, self._execution.speakers = load_transcripts(
+                    self.config, self._execution.cache
+                )
+            except EpisodicaError as error:
+                self._transcripts = error
+        if isinstance(self._transcripts, EpisodicaError):
+            raise self._transcripts
+        return self._transcripts
 
     def file(self, name: str) -> str:
         """Name a file in the run's folder.
@@ -172,8 +186,7 @@ class Plan:
         files = [file for part in parts for file in self.tables(*load_parts()[part].also_reads)]
         for export in self.exports:
             if export.part in parts:
-                tables = self.tables(*export.tables)
-                files += self._if_wanted_or_current(tables, export.target) if export.target else tables
+                files += self.tables(*export.tables) if self._is_in_report(export) else []
         return list(dict.fromkeys(files))
 
     def log(self, name: str) -> str:
@@ -204,7 +217,12 @@ class Plan:
         Callable[[Any], Any]
             The wrapped function.
         """
-        return lambda wildcards: stopping_plainly()(function)(wildcards)
+
+        def plainly(wildcards: Any) -> Any:
+            with nullcontext() if self._execution.is_only_asking else stopping_plainly():
+                return function(wildcards)
+
+        return plainly
 
     def key(
         self,
@@ -214,6 +232,8 @@ class Plan:
         modules: Sequence[str] = (),
         reads: Sequence[str] = (),
         versions: Callable[[], Mapping[str, str]] = dict,
+        intermediate: bool = False,
+        limits: Mapping[str, Any] | None = None,
         **arguments: Any,
     ) -> Callable[..., str]:
         """Make the `key` param of a rule whose shell command is `STAGE`.
@@ -228,6 +248,12 @@ class Plan:
             The files that ship with episodica which the stage opens.
         versions : Callable[[], Mapping[str, str]], optional
             Gives the versions of programs and data that no import reveals.
+        intermediate : bool, default False
+            Whether the output is a working file and no result. It then stays in the cache, with a link in
+            the run's folder. The stage is told no wildcard and must use no file's name, so that renaming
+            a file reruns nothing.
+        limits : Mapping[str, Any], optional
+            Arguments of `run` that can only turn a result into an error. Changing them reruns nothing.
         **arguments
             The arguments of `run`. Each is plain data, settings, a `Source`, a list of those, or a function
             of the wildcards that gives one.
@@ -237,47 +263,15 @@ class Plan:
         Callable[..., str]
             A function from the wildcards to the key's digest.
         """
-
-        def digest(wildcards: Any) -> str:
-            # Snakemake opens its cache after the Snakefile is read. Only this is sure to run before its use.
-            if store := self._workflow.output_file_cache:
-                configure_cache(store)
-            with stopping_plainly():
-                return self._key_builder.for_param(digest, wildcards).digest
-
-        self._key_builder.register(digest, KeySpec(stage, modules, reads, versions, arguments))
+        keys = self._execution.keys
+        digest: Callable[..., str] = self.later(lambda wildcards: keys.for_param(digest, wildcards).digest)
+        keys.register(digest, KeySpec(stage, modules, reads, versions, intermediate, limits or {}, arguments))
         return digest
 
-    @stopping_plainly()
-    def _if_wanted_or_current(self, files: Iterable[str], target: str) -> list[str]:
-        """Return an optional target's outputs, if it was asked for or they are up to date."""
-        if target in self._workflow.dag_settings.targets:
-            return list(files)
-        made_with = self._workflow.persistence.params
-        return [
-            f
-            for f in files
-            if Path(f).exists() and made_with(IOFile(f)) == [repr(self._key_builder.for_file(f).digest)]
-        ]
-
-    @stopping_plainly()
-    def start(self) -> None:
-        """Bring the run's folder up to date with the DAG, before the first job."""
-        dag = self._workflow.dag
-        self._lifecycle.start(self._keys(dag.jobs), self._keys(dag.needrun_jobs()))
-        (self.folder / RULE_GRAPH).write_text(rule_graph(self._workflow))
-
-    @stopping_plainly()
-    def succeed(self) -> None:
-        """Record that the run finished, and say where its results are."""
-        self._lifecycle.record("finished")
-        say(closing_message([Path(file) for job in self._workflow.dag.jobs for file in job.output]))
-
-    @stopping_plainly()
-    def fail(self) -> None:
-        """Record that the run failed, and say how to go on."""
-        self._lifecycle.record("failed")
-        say("The run stopped. Finished work is kept, and the same command goes on from there.")
-
-    def _keys(self, jobs: Iterable[Any]) -> list[Key]:
-        return [self._key_builder.for_file(job.output[0]) for job in jobs if job.output]
+    def _is_in_report(self, export: Export) -> bool:
+        """Return whether some tables are not optional, were asked for, or are up to date."""
+        if export.target is None or export.target in self._snakemake.targets:
+            return True
+        name = f"tables/{export.tables[0]}.csv"
+        key = self._execution.current_key(name) if receipt_file(self.folder, name).exists() else None
+        return key is not None and self._execution.folder.was_made_under(key)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 def meet_fault(fault, marker):
     def hook(event, arguments):
-        if event != "os.rename" or "drafts" not in Path(arguments[0]).parts or marker.exists():
+        if event != "os.rename" or ".drafts" not in Path(arguments[0]).parts or marker.exists():
             return
         marker.touch()
         os.truncate(arguments[0], Path(arguments[0]).stat().st_size // 2)
@@ -28,10 +28,9 @@ def meet_fault(fault, marker):
 
 
 if sys.orig_argv[1:3] == ["-m", "episodica.runs.job"]:
-    results, run, *name = Path(sys.orig_argv[6]).parts
-    stage = json.loads(Path(results, run, "keys", "/".join(name) + ".json").read_text())["stage"].rpartition(
-        "."
-    )[2]
+    _, run, *name = Path(sys.orig_argv[6]).parts
+    order = Path(".snakemake/episodica/runs", run, "orders", "/".join(name) + ".json")
+    stage = json.loads(order.read_text())["key"]["stage"].rpartition(".")[2]
     with Path("stages-started").open("a") as record:
         print(stage, file=record)
     if "FAULT" in os.environ:

@@ -1,8 +1,9 @@
 """The narrator's lines: from a file in one call, as the stage `lines`, and in their stored form."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from heapq import nlargest
+from itertools import starmap, zip_longest
 from pathlib import Path
 
 import pandas as pd
@@ -21,8 +22,8 @@ _SMALL_SHARE = 0.25
 _SAMPLES = 4
 _SAMPLE_WORDS = 30
 
-LINES = artifacts.Format("lines", 1)
-_COLUMNS = {"transcript": "str", "file": "str", "page": "int64", "text": "str", "excerpt": "bool"}
+LINES = artifacts.Format("lines", 2)
+_COLUMNS = {"page": "int64", "text": "str"}
 
 
 @dataclass(frozen=True)
@@ -82,32 +83,59 @@ def narrator_lines(path: Path | str, speaker: str = "", settings: PageSettings |
     return speech.lines()
 
 
-def load_lines(path: Path) -> tuple[pd.DataFrame, TranscriptSummary]:
-    """Return one transcript's stored lines, and the summary of how they were found."""
+def load_lines(path: Path, row: Mapping[str, str] | None = None) -> tuple[pd.DataFrame, TranscriptSummary]:
+    """Load one transcript's stored lines, and the summary of how they were found.
+
+    Parameters
+    ----------
+    path : Path
+        An artifact of the stage `lines`. It holds no file's name and no choice of pages, so that a change to
+        those encodes nothing again.
+    row : Mapping[str, str], optional
+        The transcript's `description`, which adds them.
+
+    Returns
+    -------
+    lines : DataFrame
+        `transcript`, `file`, `page`, `text`, and `excerpt`, which marks the pages of the episode. Without a
+        row, the file is named by the transcript's id, and every page is in the excerpt.
+    summary : TranscriptSummary
+        How they were found.
+    """
     stored = artifacts.read(path, LINES)
-    return stored.table("lines"), TranscriptSummary(**stored.metadata)
+    table, summary = stored.table("lines"), TranscriptSummary(**stored.metadata)
+    if row is None and "file" in table:  # version 1 holds the names and the excerpt
+        return table, summary
+    row = row or {"transcript": path.stem, "file": path.stem, "excerpt": ""}
+    excerpt = PageRanges(row["excerpt"])
+    problem = summary.problem or _excerpt_problem(excerpt, len(summary.methods), table.page.unique())
+    table = table.assign(transcript=row["transcript"], file=row["file"], excerpt=excerpt.holds(table.page))
+    return table, replace(
+        summary, file=row["file"], problem=problem, doubts=[] if problem else summary.doubts
+    )
 
 
-def read_lines(*paths: Path) -> pd.DataFrame:
+def read_lines(*paths: Path, sheet: Sequence[Mapping[str, str]] = ()) -> pd.DataFrame:
     """Load the stored lines of some transcripts as one table.
 
     Parameters
     ----------
     *paths : Path
         Artifacts of the stage `lines`.
+    sheet : Sequence[Mapping[str, str]], optional
+        Each one's `Transcript.description`.
 
     Returns
     -------
     DataFrame
-        A row for each line: `transcript`, `file`, `page`, `text`, and `excerpt`, which marks the pages of the
-        episode.
+        A row for each line, with the columns that `load_lines` gives.
 
     Raises
     ------
     InputError
         If any transcript gave no speech.
     """
-    tables, summaries = zip(*map(load_lines, paths), strict=True)
+    tables, summaries = zip(*starmap(load_lines, zip_longest(paths, sheet)), strict=True)
     require_speech(summaries)
     return pd.concat(tables, ignore_index=True)
 
@@ -122,11 +150,8 @@ def require_speech(summaries: Iterable[TranscriptSummary]) -> None:
 
 def run(
     pages: Path,
-    transcript: str,
-    file: str,
     speaker: str,
     person: str,
-    excerpt: str,
     settings: CleaningSettings,
     output: Path,
 ) -> None:
@@ -136,12 +161,8 @@ def run(
     ----------
     pages : Path
         The file's artifact of pages.
-    transcript, file : str
-        The transcript's id, and its file's name in the sheet.
     speaker, person : str
         The sheet's `speaker` and `narrator`, as `find_speech` takes them.
-    excerpt : str
-        The sheet's `pages`.
     settings : CleaningSettings
         The cleaning mode and the line width.
     output : Path
@@ -149,21 +170,19 @@ def run(
     """
     read, unreadable = load_pages(pages)
     speech = find_speech(read, speaker, settings, person=person)
-    chosen = PageRanges(excerpt)
-    summary = _summarize(file, read, speech, chosen, unreadable)
-    rows = [(transcript, file, page, text, page in chosen) for page, text in speech.lines()]
-    _store_lines(output, rows, summary)
+    table = pd.DataFrame(speech.lines(), columns=list(_COLUMNS)).astype(_COLUMNS)
+    artifacts.write(
+        output, LINES, tables={"lines": table}, metadata=asdict(_summarize(read, speech, unreadable))
+    )
 
 
-def _summarize(
-    file: str, pages: Sequence[Page], speech: Speech, excerpt: PageRanges, unreadable: str
-) -> TranscriptSummary:
+def _summarize(pages: Sequence[Page], speech: Speech, unreadable: str) -> TranscriptSummary:
     words_read = sum(len(page.text.split()) for page in pages)
-    problem = unreadable or speech.problem or _excerpt_problem(excerpt, len(pages), speech)
+    problem = unreadable or speech.problem
     dropped = [passage for passage in speech.passages if not speech.is_kept(passage)]
     longest = nlargest(_SAMPLES, dropped, key=lambda passage: len(passage.text))
     return TranscriptSummary(
-        file=file,
+        file="",
         methods=[page.method for page in pages],
         confidences=[page.confidence for page in pages],
         layout=speech.layout,
@@ -177,15 +196,10 @@ def _summarize(
     )
 
 
-def _store_lines(path: Path, rows: list[tuple[str, str, int, str, bool]], summary: TranscriptSummary) -> None:
-    table = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
-    artifacts.write(path, LINES, tables={"lines": table}, metadata=asdict(summary))
-
-
-def _excerpt_problem(excerpt: PageRanges, count: int, speech: Speech) -> str:
+def _excerpt_problem(excerpt: PageRanges, count: int, spoken_pages: Iterable[int]) -> str:
     if excerpt.last_named > count:
         return f"the sheet asks for pages {excerpt.text}, but it ends at page {count}."
-    if not any(line.page in excerpt for line in speech.lines()):
+    if not any(page in excerpt for page in spoken_pages):
         return f"the narrator says nothing on pages {excerpt.text}. Choose other pages in the sheet."
     return ""
 

@@ -139,20 +139,26 @@ def _recognize(pages: list[Any], first: int, settings: PageSettings) -> list[Pag
     return [page if isinstance(page, Page) else next(read) for page in pages]
 
 
-def run(file: Path, settings: PageSettings, threads: int, output: Path) -> None:
+def run(file: Path, kind: str, language: str, limits: PageSettings, threads: int, output: Path) -> None:
     """Run the stage `pages`, which stores one file's pages.
 
     Parameters
     ----------
     file : Path
         The transcript.
-    settings : PageSettings
-        The OCR language and the limits.
+    kind : str
+        Its suffix, which is all that the key holds of its name.
+    language : str
+        The OCR language.
+    limits : PageSettings
+        The limits, which are not in the key.
     threads : int
         The cores to run OCR on.
     output : Path
         Where to write the artifact.
     """
+    assert file.suffix.lower() == kind
+    settings = limits.model_copy(update={"language": language})
     check_file(file, settings)  # raises, since a missing password must not be cached as the result
     try:
         store_pages(output, read_pages(file, settings, threads=threads))

@@ -53,13 +53,14 @@ def single_threaded() -> Iterator[None]:
 
 
 @cache
-def _ask(option: str) -> str:
-    answer = subprocess.run(["tesseract", option], capture_output=True, text=True, check=False)
+def _ask(*arguments: str) -> str:
+    answer = subprocess.run(["tesseract", *arguments], input="", capture_output=True, text=True, check=False)
     return answer.stdout + answer.stderr
 
 
 def _data_file(name: str) -> Path:
-    folder = re.search(r'"(.*)"', _ask("--list-langs"))
+    """Find a language's data. Only when a language is missing does every version name the data's folder."""
+    folder = re.search(r"data file (.*)absent\.traineddata", _ask("-", "-", "-l", "absent"))
     return Path(folder[1] if folder else "", f"{name}.traineddata")
 
 

@@ -108,6 +108,7 @@ def run(
     model: Path,
     probes: Path,
     encodings: list[Path],
+    pages: list[str],
     narrators: list[Narrator],
     fictional: list[str],
     design: Design,
@@ -123,6 +124,8 @@ def run(
         The artifacts of the role-former and of the probe texts.
     encodings : list[Path]
         The transcripts' artifacts of encodings.
+    pages : list[str]
+        The sheet's `pages` for each.
     narrators : list[Narrator]
         The narrator of each transcript.
     fictional : list[str]
@@ -138,11 +141,13 @@ def run(
     """
     trained, probed = load_model(model), Encodings.load(probes)
     alone = probed.only(probed.lines.kind.isin(["word", "random"]))
-    memory = build_memory(trained, excerpts(narrators, encodings), alone, design, draws, seed)
-    untrained = build_memory(trained.untrained(), excerpts(narrators, encodings), alone, design, 1, seed)
+    memory = build_memory(trained, excerpts(narrators, encodings, pages), alone, design, draws, seed)
+    untrained = build_memory(
+        trained.untrained(), excerpts(narrators, encodings, pages), alone, design, 1, seed
+    )
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     short = {}
-    for narrator, texts in excerpts(narrators, encodings):
+    for narrator, texts in excerpts(narrators, encodings, pages):
         if narrator.group not in short:
             short[narrator.group] = _opening_episodes(trained, texts[0], memory, narrator.group)
         counts[narrator.group].update(word for text in texts for word in folded_words(text))

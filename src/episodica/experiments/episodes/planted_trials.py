@@ -223,6 +223,7 @@ class _Trials:
 def run(
     model: Path,
     encodings: list[Path],
+    pages: list[str],
     narrators: list[Narrator],
     design: Design,
     settings: PowerSettings,
@@ -239,6 +240,8 @@ def run(
         The artifact of the `balanced` role-former.
     encodings : list[Path]
         The transcripts' artifacts of encodings.
+    pages : list[str]
+        The sheet's `pages` for each.
     narrators : list[Narrator]
         The narrator of each transcript.
     design : Design
@@ -256,7 +259,9 @@ def run(
     """
     trained, loaded = load_model(model), Encoder(encoder, encoder_folder)
     rng = np.random.default_rng([seed, *b"plants"])
-    speech = progress(excerpts(narrators, encodings), "Planting", total=len(set(narrators)), unit="narrator")
+    speech = progress(
+        excerpts(narrators, encodings, pages), "Planting", total=len(set(narrators)), unit="narrator"
+    )
     lines = {
         narrator: sum_self_words(trained, loaded, texts, design, settings.plants, rng)
         for narrator, texts in speech

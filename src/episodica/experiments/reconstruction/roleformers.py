@@ -13,6 +13,7 @@ from episodica.roleformer.training import train
 
 def run(
     lines: list[Path],
+    sheet: list[dict[str, str]],
     encodings: list[Path],
     narrators: list[str],
     held_out: int,
@@ -27,6 +28,8 @@ def run(
     ----------
     lines : list[Path]
         The training transcripts' artifacts of lines.
+    sheet : list[dict[str, str]]
+        What the sheet says of each, by which an error names it.
     encodings : list[Path]
         The training transcripts' artifacts of encodings.
     narrators : list[str]
@@ -42,7 +45,7 @@ def run(
     output : Path
         Where to write the artifact.
     """
-    read_lines(*lines)  # names any transcript that gave no speech
+    read_lines(*lines, sheet=sheet)  # names any transcript that gave no speech
     splits = split_lines(list(map(Encodings.load, encodings)), narrators, held_out=held_out, seed=seed)
     model, history = train(recipe, splits, seed)
     save_model(output, model, encoder, {"history": history})

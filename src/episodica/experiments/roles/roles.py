@@ -1,5 +1,6 @@
 """The stage `roles`, which scores the recovery of roles from vectors, and lists each role's typical words."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -39,7 +40,7 @@ class Usage(NamedTuple):
     Attributes
     ----------
     words : ndarray, shape (distinct words,)
-        The words, in lower case.
+        The words, in lower case. A word that may be a name is "".
     totals : list[ndarray]
         A (distinct words, roles) array for each level: the weights summed over a word's uses.
     """
@@ -88,7 +89,15 @@ def survey(model: RoleFormer, texts: Sequence[Encodings], sample_size: int, seed
                 np.add.at(total, kinds[rows][spoken[rows]], weights[spoken[rows]].astype(float))
             sampled.append([array[drawn[rows]] for array in (part.levels[-1], *part.weights)])
     vectors, *sampled_weights = map(np.concatenate, zip(*sampled, strict=True))
-    return RoleSurvey(Sample(vectors, sampled_weights), Usage(words.to_numpy(), totals))
+    return RoleSurvey(
+        Sample(vectors, sampled_weights), Usage(np.where(words.isin(_common_words(texts)), words, ""), totals)
+    )
+
+
+def _common_words(texts: Sequence[Encodings]) -> set[str]:
+    """Return the words that two transcripts write in lower case, which keeps names out of a shared table."""
+    uses = Counter(word for text in texts for word in set(text.words) if word == word.lower())
+    return {"i", *(word for word, transcripts in uses.items() if transcripts >= min(2, len(texts)))}
 
 
 def typical_words(usage: Usage, count: int) -> pd.DataFrame:
@@ -115,6 +124,7 @@ def typical_words(usage: Usage, count: int) -> pd.DataFrame:
         for role in np.argsort(-shares, kind="stable")[: np.count_nonzero(totals.sum(axis=0) >= 1)]:
             held = totals[:, role]
             typicality = held * np.log((held + 1e-30) / (uses * shares[role] + 1e-30))
+            typicality[usage.words == ""] = 0
             best = [word for word in np.argsort(-typicality, kind="stable")[:count] if typicality[word] > 0]
             rows.append((level, role, shares[role], " ".join(usage.words[best])))
     return pd.DataFrame(rows, columns=["level", "role", "share", "typical_words"])

@@ -1,0 +1,109 @@
+"""Downloads files whose checksums are known, patiently, and not at all while a workflow is only looked at."""
+
+import hashlib
+import time
+from contextvars import ContextVar
+from pathlib import Path
+
+from episodica.errors import UnavailableError
+from episodica.paths import replacing
+
+ALLOWED = ContextVar("downloads_allowed", default=True)
+"""False during a dry run. Whatever would download then plans as if it had, without the network."""
+
+_TRIES = 5
+_FIRST_PAUSE_SECONDS = 0.5  # it doubles with each try
+_LONGEST_PAUSE_SECONDS = 300
+_TIMEOUT_SECONDS = 30
+_PASSING_STATUSES = {429, 500, 502, 503, 504}
+
+_promised: dict[Path, str] = {}
+
+
+class HostError(UnavailableError):
+    """A server cannot be used at all, so its other files need not be tried."""
+
+
+class _TryAgainError(Exception):
+    def __init__(self, final: UnavailableError, seconds: float | None = None) -> None:
+        self.final, self.seconds = final, seconds
+
+
+def download(url: str, sha256: str, path: Path) -> None:
+    """Download a file, and keep it only if its checksum is right.
+
+    A busy server or a dropped connection is tried again, after as long as its `Retry-After` asks.
+
+    Parameters
+    ----------
+    url : str
+        An http or https address.
+    sha256 : str
+        The file's checksum.
+    path : Path
+        Where to put it.
+
+    Raises
+    ------
+    UnavailableError
+        With the address and the cause. It is a `HostError` if the whole server is at fault.
+    """
+    if not ALLOWED.get():
+        _promised[path] = sha256
+        return
+    for attempt in range(_TRIES):
+        try:
+            _download_once(url, sha256, path)
+            return
+        except _TryAgainError as failure:
+            seconds = _FIRST_PAUSE_SECONDS * 2**attempt if failure.seconds is None else failure.seconds
+            if attempt + 1 == _TRIES or seconds > _LONGEST_PAUSE_SECONDS:
+                raise failure.final from None
+            time.sleep(seconds)
+
+
+def promised(path: Path) -> str | None:
+    """Return the checksum of a file that only a dry run kept from being downloaded."""
+    return _promised.get(path)
+
+
+def _download_once(url: str, sha256: str, path: Path) -> None:
+    import requests  # takes a tenth of a second, and most runs download nothing
+
+    digest = hashlib.sha256()
+    try:
+        with requests.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+            answer = f"{url}: the server answers {response.status_code} {response.reason}."
+            if response.status_code in _PASSING_STATUSES:
+                raise _TryAgainError(HostError(answer), _seconds_to_wait(response.headers.get("Retry-After")))
+            if not response.ok:
+                raise UnavailableError(answer)
+            with replacing(path) as draft, draft.open("wb") as file:
+                for chunk in response.iter_content(1 << 20):
+                    digest.update(chunk)
+                    file.write(chunk)
+                if digest.hexdigest() != sha256:
+                    raise UnavailableError(f"{url}: what came does not have the expected SHA-256.")
+    except requests.exceptions.SSLError as error:
+        if "certificate" not in str(error).lower():
+            raise _TryAgainError(HostError(f"{url}: no secure connection can be made.")) from None
+        raise HostError(
+            f"{url}: the server's certificate cannot be verified. If a proxy signs it, name the proxy's "
+            "certificate file in the environment variable REQUESTS_CA_BUNDLE."
+        ) from None
+    except requests.exceptions.ChunkedEncodingError:
+        raise _TryAgainError(UnavailableError(f"{url}: the download was cut short.")) from None
+    except (requests.ConnectionError, requests.Timeout):
+        raise _TryAgainError(HostError(f"{url}: the server cannot be reached.")) from None
+    except requests.RequestException as error:
+        raise UnavailableError(f"{url}: {error}.") from None
+
+
+def _seconds_to_wait(retry_after: str | None) -> float | None:
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
+
+    try:
+        return Retry().parse_retry_after(retry_after) if retry_after else None
+    except InvalidHeader:
+        return None
