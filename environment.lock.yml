@@ -100,6 +100,7 @@ dependencies:
   - argparse-dataclass==2.0.0
   - ast_serialize==0.13.1
   - attrs==26.2.0
+  - beautifulsoup4==4.15.0
   - certifi==2026.10.19.post1
   - cffi==2.1.1
   - charset-normalizer==3.5.3
@@ -198,6 +199,7 @@ dependencies:
   - snakemake-interface-storage-plugins==4.4.1
   - snakemake==9.27.2
   - sortedcontainers==2.4.0
+  - soupsieve==4.1.6
   - sqlalchemy==2.0.59
   - sqlmodel==0.0.37
   - tabulate==0.10.0
@@ -216,6 +218,7 @@ dependencies:
   - typing-inspection==0.4.5
   - tzdata==2026.6
   - urllib3==2.8.1
+  - webvtt-py==1.0.0
   - wrapt==2.5.2
   - yte==1.9.4
   - --editable .

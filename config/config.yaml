@@ -46,6 +46,12 @@ corpus:
     mode: narrator
     # Speech is wrapped to lines of this many characters, like the paper's typed lines.
     line_width: 72
+    # The type that marks the interviewer. `auto` takes bold or italic if the questions are set in it.
+    interviewer_type: auto
+    # Regular expressions for text to drop, such as an archive's own marks.
+    drop: []
+    # Spellings of I, my, we and so on in the narrators' dialect, which help to tell speech from prose.
+    self_words: []
 
 encoder:
   # `auto` takes this machine's GPU if it has one. Name `cuda` to use a cluster's.

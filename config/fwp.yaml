@@ -13,6 +13,9 @@ about: >-
 
 # 16 pairs of a Black and a White woman who share a writer. config/fwp_pairs.py states the rule that chose them.
 transcripts: episodica:config/fwp.csv
+corpus:
+  cleaning:
+    self_words: [Ah, Ise, mah, mahself]
 design:
   targets:
   - {name: Black, words: [black, colored, negro, negroes]}

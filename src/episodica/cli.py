@@ -52,19 +52,24 @@ def init(folder: Annotated[Path, typer.Argument(help="Where to make it.")]) -> N
 
 @app.command()
 def text(
-    file: Annotated[Path, typer.Argument(help="A PDF, text, Word, TIFF, PNG or JPEG file.")],
+    file: Annotated[Path, typer.Argument(help="A PDF, an image, text, Word, captions or a table of turns.")],
     speaker: Annotated[str, typer.Option(help="Print only this speaker's cleaned speech.")] = "",
     narrator: Annotated[bool, typer.Option("--narrator", help="The same, for the narrator.")] = False,
+    turns: Annotated[bool, typer.Option("--turns", help="Print a table of turns, to correct.")] = False,
     language: Annotated[str, typer.Option(help="Tesseract's name for the scans' language.")] = "eng",
+    interviewer_type: Annotated[
+        Literal["auto", "bold", "italic", "none"], typer.Option(help="The type that marks the interviewer.")
+    ] = "auto",
+    drop: Annotated[Names, typer.Option(metavar="PATTERN", help="Text to drop. Repeatable.")] = None,
 ) -> None:
     """Print a transcript's pages in reading order, with a form feed between them."""
-    from episodica import corpus
+    from episodica.corpus.command import print_pages, print_speech
 
-    settings = corpus.PageSettings(language=language)
-    if speaker or narrator:
-        print("\n".join(line.text for line in corpus.narrator_lines(file, speaker, settings)))
+    cleaning = {"interviewer_type": interviewer_type, "drop": drop or []}
+    if speaker or narrator or turns:
+        print_speech(file, language, speaker, cleaning, as_turns=turns)
     else:
-        print("\n\f".join(page.text for page in corpus.read_pages(file, settings)))
+        print_pages(file, language)
 
 
 @iat.command()

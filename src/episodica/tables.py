@@ -5,6 +5,7 @@ pandas is imported on first use, since many small jobs only read text.
 
 from __future__ import annotations
 
+import codecs
 import csv
 import io
 import re
@@ -14,8 +15,6 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TextIO
 
-from charset_normalizer import from_bytes
-
 from episodica.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,8 +23,10 @@ if TYPE_CHECKING:
 # A spreadsheet takes a cell that starts like this for a formula. The apostrophe is listed too, so that
 # escaping can be undone.
 _FORMULA = r"^(?=[=+\-@\t\r'])"
-# Left to choose among all code pages, the detector misreads most short files.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# A quotation mark, dash or accented letter in UTF-8, which makes no sense in Windows-1252.
+_UTF_8_LETTER = re.compile(
+    rb"\xe2\x80[\x80-\xbf]|[\xc2-\xc5][\xa0-\xbf]|^\xef\xbb\xbf|(?:[\xc2-\xef][\x80-\xbf]+){2}"
+)
 _SEPARATORS = ",\t;|"
 _PADDING = " \t\r\n\xa0\ufeff"
 _TITLE_ROWS = 20
@@ -82,11 +83,18 @@ def rows_where(table: pd.DataFrame, **values: object) -> pd.DataFrame:
 
 def read_text(path: Path) -> str:
     """Read a user's text file, saved as UTF-8, UTF-16 or Windows-1252."""
-    matches = from_bytes(_read_bytes(path), cp_isolation=_ENCODINGS, threshold=1)
-    if not matches:
+    from bs4 import UnicodeDammit
+
+    if (content := _read_bytes(path)) == codecs.BOM_UTF16_LE:  # as Notepad saves an empty file
+        return ""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    if "\0" in text.rstrip("\0"):
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
-    # The detector's own ranking takes some short UTF-8 files for Windows-1252.
-    return str(min(matches, key=lambda match: match.encoding != "utf_8"))
+    if not encoding.startswith("utf") and (encoding != "windows-1252" or _UTF_8_LETTER.search(content)):
+        line = content.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
+        raise InputError(f"{path}, line {line}, has a byte that is not UTF-8. Retype it, or save as UTF-8.")
+    return text.rstrip("\0")
 
 
 def read_user_table(

@@ -4,6 +4,7 @@ from .clean.speech import Speech as Speech
 from .clean.speech import find_speech as find_speech
 from .page import Page as Page
 from .page import PageSettings as PageSettings
+from .page import Turn as Turn
 from .read.pages import read_pages as read_pages
 from .settings import CleaningSettings as CleaningSettings
 from .sheet import Transcript as Transcript

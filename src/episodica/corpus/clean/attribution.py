@@ -9,12 +9,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from episodica.corpus.clean.passages import Passage, is_title
-from episodica.corpus.clean.quotes import SELF, Span, is_left_open
+from episodica.corpus.clean.passages import Passage, first_person, is_title
+from episodica.corpus.clean.quotes import Span, is_left_open
 
 WRITER, NARRATOR, OTHERS = "writer", "narrator", "others"
 
 _YOU = re.compile(r"\b(?:[Yy]our?|Mrs?|Aunt|Uncle)\b")
+_SELF_WORD = first_person()
 _SHORT_QUOTE, _LONG_QUESTION, _LONG_SPEECH = 6, 35, 100  # words
 
 _SAYS = (
@@ -162,7 +163,7 @@ def attribute_quotations(paragraphs: list[Passage], spans: list[list[Span]]) -> 
 def is_question(text: str) -> bool:
     """Return whether the text is a short question put to somebody who is present."""
     is_short = text.rstrip().endswith("?") and len(text.split()) < _LONG_QUESTION
-    return is_short and len(_YOU.findall(text)) >= max(1, len(SELF.findall(text)) - 1)
+    return is_short and len(_YOU.findall(text)) >= max(1, len(_SELF_WORD.findall(text)) - 1)
 
 
 def _quotes(text: str, cut: list[Span], lead: str, is_open: bool) -> Iterator[_Quote]:

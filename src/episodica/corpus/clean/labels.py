@@ -8,14 +8,17 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from episodica.corpus.clean.notes import STAGE_NOTE
 from episodica.corpus.clean.passages import Row, ends_sentence, is_title
+from episodica.corpus.clean.times import TIME
 
 _TOKEN = r"[^\W_][\w.'’&-]{0,24}"
-_NAME = rf"[*_|‘'.]{{0,2}}(?P<name>{_TOKEN}(?: (?:{_TOKEN}|#\d)){{0,4}}?)"
+_NAME = rf"[*_|‘'.]{{0,2}}(?P<name>{_TOKEN}(?:(?:,(?= [A-Z]))? (?:{_TOKEN}|#\d)){{0,4}}?)"
 _CONTINUED = r"(?P<continued>,? ?[(\[{] ?[Cc][Oo0][Nn][^)\]}:\t]{0,10}[)\]}]?| cont(?:inued|['’.]{0,2}d?\.?))"
-_ASIDE = rf"(?:{_CONTINUED}| ?[(\[][^)\]]{{1,30}}[)\]]|\s+\d\d?:\d\d(?::\d\d)?)?"
+_ASIDE = rf"(?:{_CONTINUED}| ?[(\[][^)\]]{{1,30}}[)\]])?(?:(?:\s+|\s*[-–|] )(?:{TIME.pattern}))?"
 _STYLES = {
     "colon": re.compile(rf"{_NAME}{_ASIDE}\s?[:：](?!\d\d|//)[*_]*\s*"),
+    "brackets": re.compile(rf"\[{_NAME}\](?P<continued>)(?:\s*(?:{TIME.pattern}))?(?::\s*|\s+(?![a-z])|$)"),
     "letter": re.compile(r"(?P<name>[QA])(?P<continued>)(?:[.,;)]\s*|\t|\s\s+| ?[-–—] | (?=[A-Z]))"),
     "alone": re.compile(rf"{_NAME}{_ASIDE}(?<![.?!])$"),
     "column": re.compile(rf"{_NAME}{_ASIDE}(?<![.?!])(?:\t|\s\s+| [-–—] )\s*"),
@@ -28,7 +31,7 @@ _RUN_IN = re.compile(
     r"(?:(?<=[.?!\]\"”,:;\d/—…-])|(?<=[.?!]\))|(?<=\s\s))\s*"
     r"(?P<name>(?:(?i:mrs?|ms|dr|rev)\. )?[A-Z][\w'’]*(?: [A-Z](?:\.|(?:-?[\w'’])*)){0,2}):(?!\S)"
 )
-_TIMED = re.compile(r"\s\(?\d\d?:\d\d(:\d\d)?\)?$")
+_TIMED = re.compile(rf"\s(?:{TIME.pattern})$")
 _CONTINUES = re.compile(_CONTINUED)
 _PERSONAL = re.compile(r"[A-Z]{2}$|(?i:mrs?|ms|miss|dr)\b")  # RE may be initials, and Mr. Race a name
 _FIELD = re.compile(
@@ -51,21 +54,19 @@ class Label(NamedTuple):
         Where the speech starts in the row.
     continued : bool
         Whether it may only repeat the previous label, as at the top of a new page.
+    is_field : bool
+        Whether it is a field of a cover sheet, such as "Date of birth", and not a speaker.
     """
 
     name: str
     end: int
     continued: bool = False
+    is_field: bool = False
 
     @property
     def key(self) -> str:
         """Its name in the form in which labels are compared."""
         return label_key(self.name)
-
-    @property
-    def is_field(self) -> bool:
-        """Whether it is a field of a cover sheet, such as "Date of birth", and not a speaker."""
-        return bool(_FIELD.fullmatch(self.name.rstrip("."))) and not _PERSONAL.match(self.name)
 
 
 def label_key(name: str) -> str:
@@ -86,13 +87,15 @@ def find_labels(rows: list[Row]) -> list[Label | None]:
     list[Label | None]
         A label for each row, or None where it has none.
     """
-    styles = {style: [_label(row, style) for row in rows] for style in _STYLES}
+    styles = {style: _with_fields([_label(row, style) for row in rows], rows) for style in _STYLES}
     styles["colon"] = [
         label and _with_continuation_mark(label, rows[at : at + 2])
         for at, label in enumerate(styles["colon"])
     ]
     recurring = {style: _recurring(labels, 2 if style == "colon" else 3) for style, labels in styles.items()}
     recurring["letter"] = recurring["letter"] if len(recurring["letter"]) == 2 else Counter()
+    if len(recurring["brackets"]) < 2 or any(STAGE_NOTE.search(key) for key in recurring["brackets"]):
+        recurring["brackets"] = Counter()  # "[Laughter]" recurs too
     # Court transcripts name most speakers, but give Q and A to an examination.
     usual = max(_STYLES, key=lambda style: recurring[style].total())
     known = recurring[usual] + recurring["letter"]
@@ -105,7 +108,7 @@ def find_labels(rows: list[Row]) -> list[Label | None]:
         label = next((label for label in found if label and label.key in known), None)
         if margin is None or in_margin:
             label = label or _one_off_label(row, styles["colon"][index], opens or in_margin or not known)
-            if in_margin or _TIMED.search(row.text):
+            if in_margin or _TIMED.search(row.text) or (usual == "brackets" and "]:" in row.text):
                 label = label or styles[usual][index]
             label = label or _misread_label(row, known, in_margin, opens)
         labels.append(label and label._replace(continued=label.continued or rows[index - 1].page < row.page))
@@ -121,7 +124,7 @@ def split_at_labels(rows: list[Row]) -> Iterator[Row]:
     ]
     uses = Counter(label.name for label in opening if label)
     uses.update(match["name"] for matches in inside for match in matches)
-    known = {name for name, count in uses.items() if count > 2 and not Label(name, 0).is_field}
+    known = {name for name, count in uses.items() if count > 2 and not _names_a_field(name)}
     for row, matches in zip(rows, inside, strict=True):
         cuts = [
             match.start("name")
@@ -129,7 +132,25 @@ def split_at_labels(rows: list[Row]) -> Iterator[Row]:
             if known & {match["name"], "".join(word[0] for word in match["name"].split())}
         ]
         for start, stop in pairwise([0, *cuts, len(row.text)]):
-            yield row._replace(text=row.text[start:stop].rstrip())
+            yield row.part(start, stop) if cuts else row
+
+
+def _names_a_field(name: str) -> bool:
+    return bool(_FIELD.fullmatch(name.rstrip("."))) and not _PERSONAL.match(name)
+
+
+def _with_fields(labels: list[Label | None], rows: list[Row]) -> list[Label | None]:
+    """Mark the fields of a form. A name such as "Subject" is a speaker's if it answers turn after turn."""
+    found = [(label, index) for index, label in enumerate(labels) if label]
+    fields = {label.name for label, _ in found if _names_a_field(label.name)}
+    answers = Counter(
+        label.name
+        for (before, _), (label, index) in pairwise(found)
+        if label.name in fields and before.name not in fields and ends_sentence(rows[index - 1].text)
+    )
+    uses = Counter(label.name for label, _ in found)
+    fields -= {name for name, count in answers.items() if count > 1 and uses[name] > len(found) / 5}
+    return [label._replace(is_field=True) if label and label.name in fields else label for label in labels]
 
 
 def _with_continuation_mark(label: Label, rows: list[Row]) -> Label:
@@ -143,6 +164,9 @@ def _label(row: Row, style: str) -> Label | None:
     if not match or (match["name"].isdigit() and style != "colon"):
         return None
     name = match["name"]
+    # "Teague, Orrin" is a name, but "Yes, Sir" is speech. Only a colon or a time sets it apart as a label.
+    if "," in name and (name.count(",") > 1 or not (style == "colon" or _TIMED.search(row.text))):
+        return None
     may_be_lower = (style == "colon" and name.count(" ") < 2) or (style == "column" and len(name) < 3)
     is_name = is_title(name) or (may_be_lower and name.islower())
     return Label(name, match.end(), bool(match["continued"])) if is_name else None
@@ -173,7 +197,7 @@ def _text_margin(rows: list[Row], labels: list[Label | None]) -> dict[int, int] 
 
 def _one_off_label(row: Row, label: Label | None, opens: bool) -> Label | None:
     """Accept a label that occurs once, unless it is only a sentence with a colon in it."""
-    if label is None or label.name.islower():
+    if label is None or label.name.islower() or "," in label.name:
         return None
     is_initials = label.name.isupper() and len(label.key) > 1
     return (
@@ -188,7 +212,7 @@ def _misread_label(row: Row, known: Counter[str], in_margin: bool, opens: bool) 
     match = _ANY_LABEL.match(row.text)
     if not match or not known:
         return None
-    label = Label(match["name"], match.end(), bool(match["continued"]))
+    label = Label(match["name"], match.end(), bool(match["continued"]), _names_a_field(match["name"]))
     is_set_off = match["end"].strip(" ") not in {"", ".", ","}
     if label.continued or (in_margin and is_set_off):
         return label

@@ -1,6 +1,6 @@
 """The narrator's lines: from a file in one call, as the stage `lines`, and in their stored form."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from heapq import nlargest
 from itertools import starmap, zip_longest
@@ -16,9 +16,6 @@ from episodica.corpus.read.pages import read_pages
 from episodica.corpus.settings import CleaningSettings
 from episodica.errors import InputError
 
-_POOR_OCR = 75  # a page with a lower confidence raises a doubt
-_FEW_WORDS = 100
-_SMALL_SHARE = 0.25
 _SAMPLES = 4
 _SAMPLE_WORDS = 30
 
@@ -61,7 +58,7 @@ def narrator_lines(path: Path | str, speaker: str = "", settings: PageSettings |
     Parameters
     ----------
     path : Path or str
-        A PDF, text, Word or image file.
+        A file of any kind that `read_pages` takes.
     speaker : str, optional
         The label to keep, or "all" for everybody. By default the narrator is found.
     settings : PageSettings, optional
@@ -190,9 +187,9 @@ def _summarize(pages: Sequence[Page], speech: Speech, unreadable: str) -> Transc
         speakers=dict(speech.speakers.most_common()),
         labels=speech.labels,
         words_read=words_read,
-        dropped=[(page, speaker, _opening(text)) for speaker, page, text in longest],
+        dropped=[(p.page, p.speaker, _opening(p.text)) for p in longest],
         problem=problem,
-        doubts=[] if problem else [*speech.doubts, *_doubts(pages, speech, words_read)],
+        doubts=[] if problem else list(speech.doubts),
     )
 
 
@@ -202,19 +199,6 @@ def _excerpt_problem(excerpt: PageRanges, count: int, spoken_pages: Iterable[int
     if not any(page in excerpt for page in spoken_pages):
         return f"the narrator says nothing on pages {excerpt.text}. Choose other pages in the sheet."
     return ""
-
-
-def _doubts(pages: Sequence[Page], speech: Speech, words_read: int) -> Iterator[str]:
-    poor = [
-        n for n, page in enumerate(pages, 1) if page.confidence is not None and page.confidence < _POOR_OCR
-    ]
-    if poor:
-        yield f"OCR is unsure of page{'s' * (len(poor) > 1)} {', '.join(map(str, poor))}."
-    kept = sum(len(line.text.split()) for line in speech.lines())
-    if kept < _FEW_WORDS:
-        yield f"Only {kept} words are kept."
-    elif kept < _SMALL_SHARE * words_read:
-        yield f"Only {kept / words_read:.0%} of its words are kept."
 
 
 def _opening(text: str) -> str:

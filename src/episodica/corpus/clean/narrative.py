@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from episodica.corpus.clean import reasons
 from episodica.corpus.clean.attribution import NARRATOR, WRITER, attribute_quotations, is_question
 from episodica.corpus.clean.passages import (
     Passage,
@@ -13,20 +14,22 @@ from episodica.corpus.clean.passages import (
     paragraphs_of,
     wrap_width,
 )
-from episodica.corpus.clean.quotes import SELF, Span, quotation_spans
+from episodica.corpus.clean.quotes import Span, quotation_spans
 
 _OTHER = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er|him|Mrs?)\b")
 _FORM_ROWS = 4
 _LONGEST_NOTE = 300  # words
 
 
-def parse_narrative(rows: list[Row]) -> tuple[list[Passage], bool]:
+def parse_narrative(rows: list[Row], self_word: re.Pattern[str]) -> tuple[list[Passage], bool]:
     """Sort a narrative's text by speaker.
 
     Parameters
     ----------
     rows : list[Row]
         The body rows of the whole file.
+    self_word : re.Pattern[str]
+        Finds the words by which people speak of themselves.
 
     Returns
     -------
@@ -37,12 +40,13 @@ def parse_narrative(rows: list[Row]) -> tuple[list[Passage], bool]:
     """
     paragraphs = [join(paragraph) for paragraph in paragraphs_of(rows, wrap_width(rows))]
     start = _cover_length(paragraphs)
-    cover, body = paragraphs[:start], paragraphs[start:]
+    cover = [paragraph._replace(reason=reasons.FRONT_MATTER) for paragraph in paragraphs[:start]]
+    body = paragraphs[start:]
     if not body:
         return cover, False
-    parts = quotation_spans([paragraph.text for paragraph in body])
-    if _is_first_person(body, parts):
-        return [*cover, *_monologue(body)], False
+    parts = quotation_spans([paragraph.text for paragraph in body], self_word)
+    if _is_first_person(body, parts, self_word):
+        return [*cover, *_monologue(body, self_word)], False
     return [*cover, *attribute_quotations(body, parts)], True
 
 
@@ -51,7 +55,7 @@ def _cover_length(paragraphs: list[Passage]) -> int:
     sizes = [len(paragraph.text.split()) for paragraph in paragraphs]
     start, note, form = None, 0, 0
     for index, (paragraph, words) in enumerate(zip(paragraphs, sizes, strict=True)):
-        if not _is_prose(paragraph.text):
+        if not is_prose(paragraph.text):
             form += 1
             continue
         start = index if start is None or form >= _FORM_ROWS else start
@@ -61,14 +65,14 @@ def _cover_length(paragraphs: list[Passage]) -> int:
     return len(paragraphs) if start is None else start
 
 
-def _is_prose(text: str) -> bool:
+def is_prose(text: str) -> bool:
     """Return whether a paragraph holds a sentence, which a title or a cover sheet's row does not."""
     if is_title(text) or (len(text) < 150 and re.match(r"[\w .]{1,30}:", text)):
         return False
     return len(text.split()) > 15 or (ends_sentence(text) and text[-1] not in ")>]") or text[0] in '"“'
 
 
-def _is_first_person(paragraphs: list[Passage], parts: list[list[Span]]) -> bool:
+def _is_first_person(paragraphs: list[Passage], parts: list[list[Span]], self_word: re.Pattern[str]) -> bool:
     """Return whether most of the text is outside quotation marks and is somebody's own story."""
     texts = [
         (paragraph.text[span.start : span.stop], span.quoted and span.start > 0)
@@ -76,7 +80,7 @@ def _is_first_person(paragraphs: list[Passage], parts: list[list[Span]]) -> bool
         for span in spans
     ]
     prose, speech = (" ".join(text for text, quoted in texts if quoted == kind) for kind in (False, True))
-    own, others, words = len(SELF.findall(prose)), len(_OTHER.findall(prose)), len(prose.split())
+    own, others, words = len(self_word.findall(prose)), len(_OTHER.findall(prose)), len(prose.split())
     length = max(len(prose) + len(speech), 1)
     quoted = len(speech) / length
     opened = sum(len(paragraph.text) for paragraph in paragraphs if paragraph.text[0] in '"“') / length
@@ -85,18 +89,21 @@ def _is_first_person(paragraphs: list[Passage], parts: list[list[Span]]) -> bool
     return is_own and own > 0.6 * others
 
 
-def _monologue(paragraphs: list[Passage]) -> Iterator[Passage]:
+def _monologue(paragraphs: list[Passage], self_word: re.Pattern[str]) -> Iterator[Passage]:
     """Give a first-person story to the narrator, except for a writer's introduction and closing remarks."""
     own = [
         index
         for index, paragraph in enumerate(paragraphs)
-        if 2 * len(SELF.findall(paragraph.text)) > len(_OTHER.findall(paragraph.text))
+        if 2 * len(self_word.findall(paragraph.text)) > len(_OTHER.findall(paragraph.text))
     ] or [0]
     for index, paragraph in enumerate(paragraphs):
         is_aside = index < own[0] or (index > own[-1] and _OTHER.search(paragraph.text))
         is_aside = is_aside or is_question(paragraph.text)
         is_heading = is_title(paragraph.text) and not (
-            SELF.search(paragraph.text) and ends_sentence(paragraph.text)
+            self_word.search(paragraph.text) and ends_sentence(paragraph.text)
         )
-        is_credit = index > own[-1] and not _is_prose(paragraph.text)
-        yield paragraph._replace(speaker="" if is_heading or is_credit else WRITER if is_aside else NARRATOR)
+        is_credit = index > own[-1] and not is_prose(paragraph.text)
+        if is_heading or is_credit:
+            yield paragraph._replace(reason=reasons.END_MATTER if is_credit else reasons.HEADING)
+        else:
+            yield paragraph._replace(speaker=WRITER if is_aside else NARRATOR)

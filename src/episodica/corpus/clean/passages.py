@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
+
+from episodica.corpus.page import PLAIN
 
 _SENTENCE_END = re.compile(r"""([.?!…。]|--|—)["'”’»)\]\s]*$|[\])>]$""")
 _LOWER_CASE = re.compile(r"(?<![\w'’])(?!(?:an?|and|at|by|de|for|in|of|on|the|to|v[ao]n|with)\b)[a-z]")
@@ -29,12 +31,34 @@ class Row(NamedTuple):
         The indent, in characters.
     spaced : bool
         Whether there is an empty row above it.
+    styles : str
+        Its words' letters of `Page.styles`, or "" if all are plain.
+    position : int
+        Its place among all the rows of the file.
+    speaker : str
+        Who says it, once that is known.
+    reason : str
+        Why it is nobody's speech, once that is known.
     """
 
     page: int
     text: str
     indent: int = 0
     spaced: bool = False
+    styles: str = ""
+    position: int = 0
+    speaker: str = ""
+    reason: str = ""
+
+    def part(self, start: int, stop: int | None = None) -> "Row":
+        """Return the row from one character to another."""
+        styles = _styles_between(self.text, self.styles, start, stop)
+        return self._replace(text=self.text[start:stop].strip(), styles=styles)
+
+    def after(self, start: int) -> "Row":
+        """Return what follows a number in the margin, with its indent counted from there."""
+        rest = self.text[start:]
+        return self.part(start)._replace(indent=len(rest) - len(rest.lstrip()))
 
 
 class Passage(NamedTuple):
@@ -47,16 +71,41 @@ class Passage(NamedTuple):
     page : int
         The page on which it starts.
     text : str
-        The text, with a form feed wherever the page turns.
+        The text. Until passages are cut into pages, it has a form feed wherever the page turns.
+    reason : str
+        Why it is nobody's speech, or "".
+    styles : str
+        Its words' letters of `Page.styles`, or "" if all are plain.
+    position : int
+        The place of its first row among all the rows of the file.
     """
 
     speaker: str
     page: int
     text: str
+    reason: str = ""
+    styles: str = ""
+    position: int = 0
 
-    def part(self, start: int, stop: int, speaker: str) -> "Passage":
-        """Return the passage from one character to another, given to a speaker."""
-        return Passage(speaker, self.page + self.text.count("\f", 0, start), self.text[start:stop])
+    def part(self, start: int, stop: int, speaker: str, reason: str = "") -> "Passage":
+        """Return the passage from one character to another, given to a speaker or dropped for a reason."""
+        page = self.page + self.text.count("\f", 0, start)
+        styles = _styles_between(self.text, self.styles, start, stop)
+        return Passage(speaker, page, self.text[start:stop], reason, styles, self.position)
+
+
+def _styles_between(text: str, styles: str, start: int, stop: int | None) -> str:
+    if not styles:
+        return ""
+    first = max(len(text.split()) - len(text[start:].split()), 0)
+    return styles[first : first + len(text[start:stop].split())]
+
+
+def first_person(spellings: Iterable[str] = ()) -> re.Pattern[str]:
+    """Return a pattern that finds "I", "my", "we" and their like, with a dialect's further spellings."""
+    words = ["I", "me", "my", "myself", "we", "our", "us", *spellings]
+    forms = {form for word in words for form in (word, word[:1].upper() + word[1:])} - {""}
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, sorted(forms)))})\b")
 
 
 def ends_sentence(text: str) -> bool:
@@ -103,13 +152,20 @@ def _opens_paragraph(above: Row, row: Row, width: int) -> bool:
     return is_indented or had_room or (after_sentence and row.text[0] in '"“')
 
 
-def join(rows: Sequence[Row], speaker: str = "") -> Passage:
-    """Join rows into a passage, keeping their line ends."""
-    text, page = [rows[0].text], rows[0].page
-    for row in rows[1:]:
-        text += ["\n" + "\f" * (row.page - page), row.text]
-        page = row.page
-    return Passage(speaker, rows[0].page, "".join(text))
+def join(rows: Sequence[Row]) -> Passage:
+    """Join rows into a passage, keeping their line ends. It has the first row's speaker or reason."""
+    first = rows[0]
+    text = first.text + "".join(
+        "\n" + "\f" * (row.page - above.page) + row.text for above, row in pairwise(rows)
+    )
+    has_styles = any(row.styles for row in rows)
+    styles = "".join(row.styles or PLAIN * len(row.text.split()) for row in rows) if has_styles else ""
+    return Passage(first.speaker, first.page, text, first.reason, styles, first.position)
+
+
+def join_turns(rows: Iterable[Row]) -> list[Passage]:
+    """Join each run of rows that have the same speaker, or are dropped for the same reason."""
+    return [join(list(run)) for _, run in groupby(rows, lambda row: (row.speaker, row.reason))]
 
 
 def rejoin_hyphenated_words(passages: list[Passage]) -> list[Passage]:

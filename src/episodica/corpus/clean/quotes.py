@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 _DOUBLE = re.compile(r"[\"“”„«»]|''")
 _SINGLE = re.compile(r"(?<!\S)['‘](?=[A-Z])|(?<=[,.] )‘|(?<=[,.?!])['’](?!\w)")
-SELF = re.compile(r"\b(?:I|Ah|Ise|[Mm]y|[Mm]ah|me|myself|[Ww]e|[Oo]ur|us)\b")
 _MISREAD_OPENING = re.compile(r"['‘*®]+ ?[A-Z]")
 _WORD = re.compile(r"[\w'’]+")
 _DEPTHS = (0, 1, 2)  # the writer's prose, speech, and speech quoted within speech
@@ -46,13 +45,15 @@ class Span(NamedTuple):
     quoted: bool
 
 
-def quotation_spans(paragraphs: Sequence[str]) -> list[list[Span]]:
+def quotation_spans(paragraphs: Sequence[str], self_word: re.Pattern[str]) -> list[list[Span]]:
     """Split each paragraph into the writer's prose and quoted speech.
 
     Parameters
     ----------
     paragraphs : Sequence[str]
         The text of each paragraph.
+    self_word : re.Pattern[str]
+        Finds the words by which people speak of themselves.
 
     Returns
     -------
@@ -61,7 +62,7 @@ def quotation_spans(paragraphs: Sequence[str]) -> list[list[Span]]:
     """
     marks = max(_DOUBLE, _SINGLE, key=lambda marks: sum(bool(marks.match(text)) for text in paragraphs))
     by_marks = [_most_likely_spans(text, marks, False, lambda _: 0) for text in paragraphs]
-    evidence = _SpeechOdds(paragraphs, by_marks)
+    evidence = _SpeechOdds(paragraphs, by_marks, self_word)
     spans: list[list[Span]] = []
     in_speech = False
     for text in paragraphs:
@@ -130,9 +131,14 @@ class _SpeechOdds:
         The text of each paragraph.
     spans : list[list[Span]]
         Their spans, going by the marks alone.
+    self_word : re.Pattern[str]
+        Finds the words by which people speak of themselves.
     """
 
-    def __init__(self, paragraphs: Sequence[str], spans: list[list[Span]]) -> None:
+    def __init__(
+        self, paragraphs: Sequence[str], spans: list[list[Span]], self_word: re.Pattern[str]
+    ) -> None:
+        self._self_word = self_word
         self._speech: Counter[str] = Counter()
         self._prose: Counter[str] = Counter()
         self._learnt_as_prose = set()
@@ -140,7 +146,7 @@ class _SpeechOdds:
             for part in parts:
                 piece = text[part.start : part.stop]
                 words = _WORD.findall(piece.lower())
-                may_be_speech = len(words) > 15 and len(SELF.findall(piece)) > 0.03 * len(words)
+                may_be_speech = len(words) > 15 and len(self_word.findall(piece)) > 0.03 * len(words)
                 if part.quoted:
                     self._speech.update(words)
                 elif not (self._speech and may_be_speech):
@@ -162,7 +168,7 @@ class _SpeechOdds:
         words = _WORD.findall(text.lower())
         priors = list(map(self._prior.get, words, repeat(0)))
         odds = sum(priors)
-        if max(priors, default=0) <= 0 and not SELF.search(text):
+        if max(priors, default=0) <= 0 and not self._self_word.search(text):
             odds += _IMPERSONAL_ODDS * len(words)
         if _OPENS_WITH_TAG.match(text):
             odds += _TAG_ODDS

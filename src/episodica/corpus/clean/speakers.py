@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 
 from rapidfuzz.distance import OSA, LCSseq
 
@@ -14,8 +14,16 @@ from episodica.corpus.clean.passages import Passage, words_by_speaker
 _TITLES = {"MR", "MRS", "MS", "MISS", "DR", "REV", "PROF", "SISTER", "AUNT", "UNCLE"}
 _SUFFIXES = {"JR", "SR", "II", "III"}
 _LOOKALIKES = str.maketrans("0QD1L584", "OOOIISBA")
-_ASKS = re.compile(r"Q|QUESTION|INT|INTERVIEWER\d?|MODERATOR")
-_ANSWERS = re.compile(r"A|ANSWER|NARRATOR|INTERVIEWEE|RESPONDENT|INFORMANT|PARTICIPANT|(THE)?WITNESS")
+_ASKS = re.compile(r"Q|QUESTION|INT|INTERVIEWER\d?|MODERATOR|RESEARCHER|I")
+_ANSWERS = re.compile(r"A|ANSWER|NARRATOR|INTERVIEWEE|RESPONDENT|INFORMANT|PARTICIPANT|SUBJECT|(THE)?WITNESS")
+# A question that is put to somebody, and not a tag such as "you see?"
+_QUESTION = re.compile(
+    r"(?:^|(?<=[.?!,] ))(?:(?:and|so|but|now|well) )?(?:(?:wh(?:at|en|ere|o|om|ose|y|ich)|how)\b[^.?!]*\?"
+    r"|(?:d(?:id|o|oes)|w(?:as|ere|ould|ill)|is|are|ha(?:d|ve|s)|c(?:an|ould))(?: [^\s.?!]+){3,}\?"
+    r"|(?:please )?(?:tell (?:me|us)|describe|talk about)\b[^.?!]*)",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r"\b(you (see|know|understand)|see|right|eh|okay)\?\W*$", re.IGNORECASE)
 _MOST_SPEAKERS = 40  # a label is compared with at most this many others
 _CLEAR_LEAD = 1.5  # the narrator says at least this many times the next speaker's words
 
@@ -80,21 +88,38 @@ def speakers_called(name: str, speakers: dict[str, str]) -> Collection[str]:
 def find_narrator(passages: Sequence[Passage]) -> str:
     """Return whoever clearly says the most among those who do not ask the questions, or "" if none."""
     words = words_by_speaker(passages)
-    turns = Counter(passage.speaker for passage in passages)
-    questions = Counter(passage.speaker for passage in passages if "?" in passage.text[-4:])
     # A cover sheet's "Interviewee:" is no speaker.
     answering = [s for s in words if _ANSWERS.fullmatch(label_key(s)) and 10 * words[s] > words.total()]
     if len(answering) == 1:
         return answering[0]
     candidates = [speaker for speaker, _ in words.most_common() if not _ASKS.fullmatch(label_key(speaker))]
-    tellers = [speaker for speaker in candidates if questions[speaker] < 0.4 * turns[speaker]]
-    # A narrator may end many turns with "you see?", and a passer-by asks nothing.
-    if tellers and words[tellers[0]] * 3 > words[candidates[0]]:
-        candidates = tellers
+    turns, asking = turns_and_questions(passages)
+    if tellers := [speaker for speaker in candidates if asking[speaker] < 0.4 * turns[speaker]]:
+        teller, talker = tellers[0], candidates[0]
+        # A passer-by asks nothing either, but does not answer turn after turn.
+        if 3 * words[teller] > words[talker] or (turns[teller] > turns[talker] / 2 and asking[talker] > 1):
+            candidates = tellers
     leads = len(candidates) == 1 or (
         candidates and words[candidates[0]] >= _CLEAR_LEAD * words[candidates[1]]
     )
     return candidates[0] if leads else ""
+
+
+def turns_and_questions(passages: Sequence[Passage]) -> tuple[Counter[str], Counter[str]]:
+    """Count each speaker's turns, and those of them that end by asking something."""
+    turns: Counter[str] = Counter()
+    asking: Counter[str] = Counter()
+    for speaker, parts in groupby((p for p in passages if p.speaker), lambda passage: passage.speaker):
+        text = " ".join(part.text for part in parts)
+        turns[speaker] += 1
+        is_short_question = len(text) < 80 and "?" in text and not _TAG.search(text)
+        asking[speaker] += is_short_question or any(len(text) - q.end() < 60 for q in questions(text))
+    return turns, asking
+
+
+def questions(text: str) -> Iterator[re.Match[str]]:
+    """Find the questions and prompts that a text puts to somebody."""
+    return _QUESTION.finditer(text)
 
 
 @lru_cache(4096)

@@ -1,40 +1,22 @@
-"""Sorts a file's text by speaker, removes the transcriber's notes, and picks out the narrator."""
+"""A transcript's speech: who says what, whose words are kept, and what there is to doubt."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from episodica.corpus.clean.attribution import NARRATOR, OTHERS
-from episodica.corpus.clean.boilerplate import body_rows
-from episodica.corpus.clean.narrative import parse_narrative
-from episodica.corpus.clean.passages import Passage, ends_sentence, rejoin_hyphenated_words, words_by_speaker
+from episodica.corpus.clean import reasons
+from episodica.corpus.clean.attribution import WRITER
+from episodica.corpus.clean.doubts import doubts_of_reading, doubts_of_speech
+from episodica.corpus.clean.passages import Passage, first_person, words_by_speaker
+from episodica.corpus.clean.sorting import Layout, sort_text
 from episodica.corpus.clean.speakers import find_narrator, speakers_called
-from episodica.corpus.clean.turns import UNASSIGNED, parse_dialogue
-from episodica.corpus.page import Page
+from episodica.corpus.clean.turns import UNASSIGNED
+from episodica.corpus.page import Page, Turn
 from episodica.corpus.settings import CleaningSettings
 
 EVERYONE = "all"
-
-# Curly quotation marks are straightened, or the encoder's vectors would reflect how a file was typed.
-_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
-
-# OCR often reads one of a pair of square brackets as a round or a curly one.
-_ASIDE = re.compile(r"\[[^\[\]]{0,600}\]|[\[({][^\[\](){}]{0,120}[\])}]|<[^<>]{0,60}>|(?<!\S)/[a-z ]{4,20}/")
-_STAGE_NOTE = re.compile(
-    r"""\b(laugh\w*|chuckl\w+|giggl\w+|paus\w+|sigh(s|ing|ed)?|cough\w*|sneez\w+|cries|crying|weep\w+
-    |sob(s|bing)|smil(es|ing)|nod(s|ding)|shrug\w+|shakes|gestur\w+|point(s|ing)|indicat\w+|imitat\w+
-    |demonstrat(es|ing)|sing(s|ing)|hum(s|ming)|whisper\w+|shout(s|ing)|claps?|snaps|taps|knock(s|ing)
-    |clears|silence|applause|noises?|(in|un)(audible|intelligible|clear|decipherable)|indistinct|illegible
-    |not?\ clear|can'?t\ read|phonetic|ph|sp|sic|cross-?talk|overlap\w*|interrupt\w+|rings|ringing|tape
-    |record(er|ing)|off\ the\ record|break|recess|whereupon|redacted|deleted|omitted|emphasis
-    |cont(inued|'?d)?|note|see|ed\.|i\.e)\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_BANNER = re.compile(r"-{5,}[^a-z\n\f-]{1,60}-{5,}")
-_INTERJECTION = re.compile(r"[A-Z][\w.]*( [A-Z]\w+)?: ")  # somebody else's, with their label
-_MOST_SUPPLIED = 6  # words
 
 
 class Line(NamedTuple):
@@ -50,8 +32,9 @@ class Speech:
 
     Attributes
     ----------
-    layout : {'labelled', 'quoted', 'unquoted', 'paper'}
-        How speakers were told apart. `paper` means that they were not, as in the role-former paper.
+    layout : {'labelled', 'typeface', 'quoted', 'unquoted', 'corrected', 'paper'}
+        How speakers were told apart. `corrected` is a table of turns that says what to keep. `paper` means
+        that they were not told apart, as in the role-former paper.
     passages : list[Passage]
         All of the text, in order.
     line_width : int
@@ -66,7 +49,7 @@ class Speech:
         What a person should check.
     """
 
-    layout: Literal["labelled", "quoted", "unquoted", "paper"]
+    layout: Layout
     passages: list[Passage]
     line_width: int
     labels: dict[str, str] = field(default_factory=dict)
@@ -105,10 +88,42 @@ class Speech:
         line = re.compile(rf"\S(?:.{{0,{self.line_width - 2}}}\S)?(?!\S)|\S{{{self.line_width}}}")
         return [
             Line(page, text)
-            for passage in filter(self.is_kept, self.passages)
-            for page, part in enumerate(passage.text.split("\f"), passage.page)
-            for text in line.findall(" ".join(part.split()))
+            for page, speech in self._kept_turns()
+            for text in line.findall(" ".join(speech.split()))
         ]
+
+    def turns(self) -> list[Turn]:
+        """List all of the text with its fate. Labels, line numbers and leading times are no part of it.
+
+        Returns
+        -------
+        list[Turn]
+            Each passage's page, speaker and text, whether it is kept, and the reason if it is not.
+        """
+        turns = []
+        for passage in self.passages:
+            is_prose = passage.speaker == WRITER and self.layout in {"quoted", "unquoted", "corrected"}
+            reason = passage.reason or (reasons.PROSE if is_prose else reasons.OTHER_SPEAKER)
+            kept = self.is_kept(passage)
+            turns.append(Turn(passage.page, passage.speaker, passage.text, kept, "" if kept else reason))
+        return turns
+
+    def _kept_turns(self) -> Iterator[tuple[int, str]]:
+        """Yield the page and text of each kept passage, joined across the notes that were cut from it."""
+        last, parts, after_note = None, [], False
+        for passage in self.passages:
+            if passage.reason in reasons.ASIDES:
+                after_note = True
+                continue
+            goes_on = after_note and last and (passage.speaker, passage.page) == (last.speaker, last.page)
+            if last and parts and not goes_on:
+                yield last.page, " ".join(parts)
+                parts = []
+            if self.is_kept(passage):
+                parts.append(passage.text)
+            last, after_note = passage, False
+        if last and parts:
+            yield last.page, " ".join(parts)
 
 
 def find_speech(
@@ -123,7 +138,7 @@ def find_speech(
     speaker : str, optional
         The label to keep, or "all" for everybody. By default the narrator is found.
     settings : CleaningSettings, optional
-        The cleaning mode and the line width.
+        How to clean.
     person : str, optional
         The narrator's name. If a label fits it, that speaker is the narrator.
 
@@ -141,25 +156,21 @@ def find_speech(
         width = settings.line_width * (2 if longest <= 2 * settings.line_width else 1)
         speech, speaker = Speech("paper", passages, width), EVERYONE
     else:
-        speech = _by_speaker(pages, settings.line_width)
+        text = sort_text(pages, settings, speaker)
+        speech = Speech(text.layout, text.passages, settings.line_width, text.labels, text.narrator)
     if not speech.speakers:
         has_text = any(page.text.strip() for page in pages)
-        return replace(speech, problem="it has no speech." if has_text else "its pages are blank.")
-    return _with_named(speech, speaker) if speaker else _with_narrator(speech, person)
-
-
-def _by_speaker(pages: Sequence[Page], width: int) -> Speech:
-    rows = body_rows([page.text for page in pages])
-    if talk := parse_dialogue(rows):
-        speech = Speech("labelled", talk.passages, width, talk.speakers)
-    else:
-        passages, is_quoted = parse_narrative(rows)
-        speech = Speech("quoted" if is_quoted else "unquoted", passages, width)
-    cleaned = (
-        passage._replace(text=_without_stage_notes(passage.text).translate(_STRAIGHT).rstrip())
-        for passage in rejoin_hyphenated_words(speech.passages)
-    )
-    return replace(speech, passages=[passage for passage in cleaned if re.search(r"\w", passage.text)])
+        return replace(
+            speech, narrator="", problem="it has no speech." if has_text else "its pages are blank."
+        )
+    speech = _with_named(speech, speaker) if speaker else _with_narrator(speech, person)
+    if speech.problem:
+        return speech
+    turns, doubts = speech.turns(), list[str]()
+    if speech.narrator != EVERYONE:
+        self_word = first_person(settings.self_words)
+        doubts += doubts_of_speech(turns, speech.passages, speech.layout, self_word, bool(speaker))
+    return replace(speech, doubts=(*doubts, *doubts_of_reading(pages, turns)))
 
 
 def _with_named(speech: Speech, name: str) -> Speech:
@@ -179,58 +190,19 @@ def _called(name: str, speech: Speech) -> list[str]:
 
 
 def _with_narrator(speech: Speech, person: str = "") -> Speech:
-    narrator = NARRATOR
+    narrator = speech.narrator
     if speech.layout == "labelled":
         narrator = find_narrator([p for p in speech.passages if p.speaker not in {"", UNASSIGNED}])
         if person and len(called := _called(person, speech)) == 1:
             narrator = called[0]
     if narrator not in speech.speakers:
-        return _unresolved(
-            speech, "the narrator cannot be told" if speech.layout == "labelled" else "nobody is quoted"
-        )
-    speech = replace(speech, narrator=narrator)
-    return replace(speech, doubts=(*speech.doubts, *_doubts(speech)))
+        is_narrative = speech.layout in {"quoted", "unquoted"}
+        return _unresolved(speech, "nobody is quoted" if is_narrative else "the narrator cannot be told")
+    return replace(speech, narrator=narrator)
 
 
 def _unresolved(speech: Speech, cause: str) -> Speech:
     found = ", ".join(f"{name} ({words:,} words)" for name, words in speech.speakers.most_common(12))
-    return replace(speech, problem=f"{cause}. The speakers found are {found}. Name one as the speaker.")
-
-
-def _doubts(speech: Speech) -> Iterator[str]:
-    words = speech.speakers
-    own = words.pop(speech.narrator)
-    if (astray := words.pop(UNASSIGNED, 0)) > own / 50:
-        yield f"{astray:,} words are dropped because their labels stand apart from them. A PDF may do better."
-    if speech.layout == "unquoted":
-        yield 'It has no labels and few quotation marks, so every "I" is taken for the narrator.'
-    elif speech.layout == "quoted" and 3 * words[OTHERS] > own:
-        yield "Other people are quoted at length too."
-    elif speech.layout == "labelled" and words and 2 * max(words.values()) > own:
-        other, count = words.most_common(1)[0]
-        yield f"{other} says {count:,} words, against the narrator's {own:,}."
-
-
-def _without_stage_notes(text: str) -> str:
-    """Remove notes such as "[laughs]", and keep the words that an editor supplied in a sentence."""
-    text = _BANNER.sub("\0", text)
-    text = _ASIDE.sub(_kept_text, _ASIDE.sub(_kept_text, text))  # one may hold another
-    return re.sub(r"[ \n]*\0 ?(?=[,.;:?!])", "", text).replace("\0", " ")
-
-
-def _kept_text(aside: re.Match[str]) -> str:
-    inside = aside[0][1:-1]
-    words = " ".join(inside.split())
-    is_short = len(words.split()) <= _MOST_SUPPLIED
-    before = aside.string[max(aside.start() - 20, 0) : aside.start()].strip()
-    after = aside.string[aside.end() : aside.end() + 20].strip()
-    stands_alone = (not before or ends_sentence(before)) and not re.match(r"[a-z,'’]", after)
-    is_mark = not re.search(r"[^\W\d_]|^\d{4}$", words)  # a time, a footnote's number or a question mark
-    is_note = (
-        is_mark or _INTERJECTION.match(words) or (_STAGE_NOTE.search(words) and (is_short or stands_alone))
+    return replace(
+        speech, narrator="", problem=f"{cause}. The speakers found are {found}. Name one as the speaker."
     )
-    if aside[0][0] + aside[0][-1] == "()" and not is_note:
-        return aside[0]
-    if is_note or stands_alone or not is_short or aside[0][0] in "</":
-        return "\f" * inside.count("\f") + "\0"
-    return inside

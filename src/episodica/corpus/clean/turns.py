@@ -1,18 +1,16 @@
 """Splits a transcript that has speaker labels into turns."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
+from episodica.corpus.clean import reasons
+from episodica.corpus.clean.headings import closes_interview, is_heading
 from episodica.corpus.clean.labels import Label, find_labels, split_at_labels
 from episodica.corpus.clean.passages import (
-    Passage,
     Row,
     ends_sentence,
     is_title,
-    join,
     paragraphs_of,
     wrap_width,
 )
@@ -20,16 +18,6 @@ from episodica.corpus.clean.speakers import merge_labels
 
 UNASSIGNED = "unassigned"
 
-_CLOSING = re.compile(
-    r"\W*((end|conclusion) of (the )?(interview|transcript|session|recording)\b.{0,30}"
-    r"|interview (ends|concluded)|the end|(\w+ )?index|appendi(x|ces)( \w+)?|(end ?)?notes|bibliography"
-    r"|glossary|errata|(reporter's )?certificate( of .*)?|biographical \w+|curriculum vitae"
-    r"|(transcribed|edited) by .{0,60})\W*",
-    re.IGNORECASE,
-)
-_TAPE = re.compile(
-    r"\W*((end|begin(ning)?|start) (of )?)?(tape|side|reel|disc|track|cassette) \w{1,5}\b.{0,30}\W*", re.I
-)
 _LONG_TURN = 400  # words
 
 
@@ -51,6 +39,16 @@ class _Turn(NamedTuple):
         return sum(len(row.text.split()) for row in self.rows)
 
     @property
+    def written(self) -> list[Row]:
+        """Its rows with the label put back, for a label that turns out to be no speaker's."""
+        if self.label is None or not self.rows:
+            return self.rows
+        return [
+            self.rows[0]._replace(text=f"{self.label.name}: {self.rows[0].text}", styles=""),
+            *self.rows[1:],
+        ]
+
+    @property
     def is_speech(self) -> bool:
         """Whether it opens with a sentence, and not with the name or title that a cover sheet gives."""
         rows = [row for row in self.rows if row.text]
@@ -68,13 +66,13 @@ class Dialogue(NamedTuple):
 
     Attributes
     ----------
-    passages : list[Passage]
-        Its turns, in order.
+    rows : list[Row]
+        Its rows without their labels, each with its speaker or the reason why it has none.
     speakers : dict[str, str]
         The speaker of each label as it is written.
     """
 
-    passages: list[Passage]
+    rows: list[Row]
     speakers: dict[str, str]
 
 
@@ -92,40 +90,45 @@ def parse_dialogue(rows: list[Row]) -> Dialogue | None:
         The dialogue, or None if too little of the text is labelled for it to be one.
     """
     rows = list(split_at_labels(rows))
-    turns = list(_pair_stacked_labels(_turns(rows, find_labels(rows)), wrap_width(rows)))
+    turns, headings = _turns(rows, find_labels(rows))
+    turns = list(_pair_stacked_labels(turns, wrap_width(rows)))
     speaker_of = merge_labels([turn.label for turn in turns if turn.label and not turn.label.is_field])
     speakers = [speaker_of.get(turn.label.key, "") if turn.label else "" for turn in turns]
     start = _start(turns, speakers)
     speakers[:start] = [""] * start
     if not _labels_cover_the_text(turns, speakers):
         return None
-    spoken = [
-        (UNASSIGNED if turn.is_unassigned else speaker, row)
-        for turn, speaker in zip(turns, speakers, strict=True)
-        for row in turn.rows
+    sorted_rows = [
+        row._replace(speaker=UNASSIGNED if turn.is_unassigned else speaker)
+        if speaker or turn.is_unassigned
+        else row._replace(reason=reasons.FRONT_MATTER if index < start else reasons.END_MATTER)
+        for index, (turn, speaker) in enumerate(zip(turns, speakers, strict=True))
+        for row in (turn.rows if speaker else turn.written)
         if row.text
     ]
     return Dialogue(
-        [join([row for _, row in run], speaker) for speaker, run in groupby(spoken, lambda said: said[0])],
+        sorted_rows + headings,
         {turn.label.name: s for turn, s in zip(turns, speakers, strict=True) if turn.label and s},
     )
 
 
-def _turns(rows: list[Row], labels: list[Label | None]) -> list[_Turn]:
-    turns = [_Turn(None, [])]
+def _turns(rows: list[Row], labels: list[Label | None]) -> tuple[list[_Turn], list[Row]]:
+    """Cut the rows into turns, and return the headings apart."""
+    turns, headings = [_Turn(None, [])], []
     has_lower_case = sum(row.text.isupper() for row in rows) < len(rows) / 2
     after_sentence = True
     for row, label, below in zip(rows, labels, [*rows[1:], None], strict=False):
         if label:
-            turns.append(_Turn(label, [row._replace(text=row.text[label.end :])]))
-        elif (after_sentence or row.spaced) and not row.text[0].islower() and _CLOSING.fullmatch(row.text):
+            turns.append(_Turn(label, [row.part(label.end)]))
+        elif closes_interview(row, after_sentence):
             turns.append(_Turn(None, [row]))
-        elif after_sentence and has_lower_case and _is_heading(row, below):
+        elif is_heading(row, below, after_sentence and has_lower_case):
+            headings.append(row._replace(reason=reasons.HEADING))
             continue
         else:
             turns[-1].rows.append(row)
         after_sentence = ends_sentence(row.text)
-    return turns
+    return turns, headings
 
 
 def _pair_stacked_labels(turns: list[_Turn], width: int) -> Iterator[_Turn]:
@@ -154,15 +157,6 @@ def _paragraphs_by_turn(paragraphs: list[list[Row]], turns: int) -> list[list[Ro
     if len(paragraphs) == turns or (len(paragraphs) > turns and asking[-1:] == [turns - 2]):
         return [*paragraphs[: turns - 1], [row for rows in paragraphs[turns - 1 :] for row in rows]]
     return []
-
-
-def _is_heading(row: Row, below: Row | None) -> bool:
-    if _TAPE.fullmatch(row.text) and is_title(row.text):
-        return True
-    if ends_sentence(row.text) and not row.text.isupper():
-        return False
-    stands_apart = row.spaced and (below is None or below.spaced) and len(row.text) < 60
-    return (row.text.isupper() and len(row.text) > 8) or (stands_apart and is_title(row.text))
 
 
 def _start(turns: list[_Turn], speakers: list[str]) -> int:

@@ -1,5 +1,7 @@
 """Puts positioned words into reading order, for text layers and OCR alike."""
 
+from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
@@ -7,22 +9,26 @@ from typing import NamedTuple
 
 import numpy as np
 
+from episodica.corpus.page import PLAIN
+
 # These widths are in letters. A gutter is the white strip between two columns.
 _GUTTER = 1.5
 _TAB = 2.5
 _COLUMN = 18  # a narrower column holds labels or line numbers, which belong beside their text
 _COLUMN_ROWS = 4
 _CELLS = 4  # the cells in one letter's width, in the grid on which gutters are found
+_SPACED = 1.4  # a row that is this many times the usual distance below the last has a gap above it
 
 
 class Word(NamedTuple):
-    """A word and its bounding box, in any unit, with y growing downwards."""
+    """A word, its bounding box in any unit with y growing downwards, and its letter of `Page.styles`."""
 
     text: str
     left: float
     top: float
     right: float
     bottom: float
+    style: str = PLAIN
 
     @property
     def middle(self) -> float:
@@ -33,17 +39,19 @@ class Word(NamedTuple):
 _WordRow = list[Word]
 
 
-def in_reading_order(words: Sequence[Word]) -> str:
-    """Return a page's text one column after another, with the indents and gaps of `Page.text`."""
+def in_reading_order(words: Sequence[Word]) -> tuple[str, str]:
+    """Return a page's `text`, one column after another, and its `styles`, as `Page` describes them."""
     if not words:
-        return ""
+        return "", ""
     letter = _letter_width(words)
-    return "\n\n".join(_typeset(block, letter) for block in _blocks(_rows(words), letter))
+    blocks = [_with_labels_raised(block, letter) for block in _blocks(rows_of(words), letter)]
+    styles = "".join(word.style for block in blocks for row in block for word in row)
+    return "\n\n".join(_typeset(block, letter) for block in blocks), styles if styles.strip(PLAIN) else ""
 
 
 def has_columns(words: Sequence[Word], letter: float) -> bool:
     """Return whether the words stand in several columns of prose, given the width of a letter."""
-    return any(_gutters(_rows(words), letter))
+    return any(_gutters(rows_of(words), letter))
 
 
 def _letter_width(words: Sequence[Word]) -> float:
@@ -51,7 +59,8 @@ def _letter_width(words: Sequence[Word]) -> float:
     return max(median((word.right - word.left) / len(word.text) for word in words), span / 1000, 1e-3)
 
 
-def _rows(words: Sequence[Word]) -> list[_WordRow]:
+def rows_of(words: Sequence[Word]) -> list[_WordRow]:
+    """Group words into rows, from the top down and from left to right."""
     rows: list[_WordRow] = []
     reach = median(word.bottom - word.top for word in words) / 2 if words else 0
     for word in sorted(words, key=lambda word: word.middle):
@@ -74,7 +83,7 @@ def _blocks(rows: list[_WordRow], letter: float) -> Iterator[list[_WordRow]]:
     start, stop = _within_margins(rows, start, stop)
     beside = [word for row in rows[start:stop] for word in row]
     left, right = [w for w in beside if w.left < x], [w for w in beside if w.left >= x]
-    for part in (rows[:start], _rows(left), _rows(right), rows[stop:]):
+    for part in (rows[:start], rows_of(left), rows_of(right), rows[stop:]):
         yield from _blocks(part, letter)
 
 
@@ -116,13 +125,66 @@ def _are_prose(left: np.ndarray, right: np.ndarray) -> bool:
     )
 
 
+def _with_labels_raised(rows: list[_WordRow], letter: float) -> list[_WordRow]:
+    """Move the margin's labels up to their paragraphs' first rows, on a page where they sit lower."""
+    labels, body = _margin_and_body(rows, letter)
+    if not labels or len(body) < 2:
+        return rows
+    heights, leading = [row[0].middle for row in body], _leading(body)
+    starts = [0] + [
+        index
+        for index, (above, row) in enumerate(pairwise(body), 1)
+        if row[0].middle - above[0].middle > _SPACED * leading
+        or not {word.style for word in above} & {word.style for word in row}
+    ]
+    beside = [max(bisect_right(heights, label[0].middle + leading / 4) - 1, 0) for label in labels]
+    first = [starts[bisect_right(starts, index) - 1] for index in beside]
+    drops = [(label[0].middle - heights[index]) / leading for label, index in zip(labels, first, strict=True)]
+    # No turn starts in mid-sentence, so one label there shows that they are not where they belong.
+    in_mid_sentence = any(
+        body[index][0].text.islower() and index not in starts and body[index - 1][-1].text[-1] not in ".?!-—"
+        for label, drop in zip(labels, drops, strict=True)
+        for index, height in enumerate(heights)
+        if drop > 0.3 and abs(label[0].middle - height) < 0.6 * leading
+    )
+    own = [drop > 0.3 and first.count(index) == 1 for drop, index in zip(drops, first, strict=True)]
+    if not in_mid_sentence or sum(own) <= len(labels) / 2:
+        return rows
+    words = [word for row in body for word in row]
+    for label, index, is_raised in zip(labels, first, own, strict=True):
+        level = body[index][0] if is_raised else label[0]
+        words += [word._replace(top=level.top, bottom=level.bottom) for word in label]
+    return rows_of(words)
+
+
+def _margin_and_body(rows: list[_WordRow], letter: float) -> tuple[list[_WordRow], list[_WordRow]]:
+    """Part the rows into what stands alone in the left margin, and the rest."""
+    edges = Counter(round(row[0].left / letter) for row in rows if len(row) > 3)
+    edge = (max(edges, key=edges.__getitem__, default=0) - 1) * letter
+    labels, body = [], []
+    for row in rows:
+        count = sum(word.right < edge for word in row)
+        if count and (count == len(row) or row[count].left - row[count - 1].right > _TAB * letter):
+            labels.append(row[:count])
+            row = row[count:]
+        if row:
+            body.append(row)
+    return labels, body
+
+
+def _leading(rows: list[_WordRow]) -> float:
+    """Return the usual distance from one row to the next within a paragraph."""
+    steps = sorted(below[0].middle - row[0].middle for row, below in pairwise(rows))
+    return max(steps[len(steps) // 4], 1e-3) if steps else 0
+
+
 def _typeset(rows: list[_WordRow], letter: float) -> str:
     margin = min(row[0].left for row in rows)
     steps = [b[0].middle - a[0].middle for a, b in pairwise(rows)]
-    leading = sorted(steps)[len(steps) // 4] if steps else 0
+    leading = _leading(rows)
     lines = []
     for row, step in zip(rows, [0, *steps], strict=True):
-        if step > 1.4 * leading:
+        if step > _SPACED * leading:
             lines.append("")
         rest = (("\t" if b.left - a.right > _TAB * letter else " ") + b.text for a, b in pairwise(row))
         lines.append(" " * round((row[0].left - margin) / letter) + row[0].text + "".join(rest))

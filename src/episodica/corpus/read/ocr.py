@@ -21,9 +21,14 @@ _SURE = 60  # a confidence that upside-down text stays well below
 _NOISE = 45
 # "I" is the word that episodes depend on most, and the one that Tesseract misreads most.
 _MISREAD_I = re.compile(r"""(?<![^"“(\[])[|l](?=$|['’](m|d|ve|ll)\b|,$)""")
-_AFTER_I = "was|wuz|had|have|am|can|could|would|did|do|don|didn|know|think|thought|said|went|never|got"
-_ONE_FOR_I = re.compile(rf"""(?<=\S[ "“])1(?= ({_AFTER_I}|(?!hundred)[a-z]{{3,}}ed)\b)""")
-_JOINED_ONE = re.compile(rf"(?<!\bat )(?<!til )(?<!till )(?<![\w:.])[1|](?=({_AFTER_I})\b)")  # but not at 1am
+_AFTER_I = "was|had|have|am|can|could|would|did|do|don|didn|know|think|thought|said|went|never|got"
+# A 1 is "I" only where a clause starts and no number would: not in "at 1 am", "Ward 1 was" or "and 1 died".
+_ONE_FOR_I = re.compile(
+    r"""(?P<before>(?:^ *|[a-z][.,;:?!]["”]? |["“]|\b(?i:and|but|so|when|then|that|if|because|as|well) ))"""
+    rf"""(?<!No\. )[1|] ?(?=(?:{_AFTER_I})\b|(?<!and 1 )(?<= )(?!hundred)[a-z]{{3,}}ed\b)"""
+    r"""(?!am(?:\W*$|[.,;]| (?:in the|on|and|to|or|the next)\b))""",
+    re.MULTILINE,
+)
 _LOST_SPACE = re.compile(rf"(?<=\bI)(?=({_AFTER_I})\b)|(?<=[a-z]{{2}}[.,?!])(?=[A-Z])")
 
 
@@ -62,14 +67,21 @@ def recognize(scans: Sequence[Image.Image], settings: PageSettings) -> list[Page
             lines = _improved(lines, images[index], mode, settings)
             words = [word for line in lines for word in _without_noise(line)]
             pages[index] = Page(
-                restore_misread_i(in_reading_order(words)), "ocr", round(_confidence(lines), 1)
+                restore_misread_i(in_reading_order(words)[0]), "ocr", round(_confidence(lines), 1)
             )
     return pages
 
 
 def restore_misread_i(text: str) -> str:
     """Restore an "I" that was read as a 1, or run together with its verb."""
-    return _LOST_SPACE.sub(" ", _JOINED_ONE.sub("I", _ONE_FOR_I.sub("I", text)))
+    return _LOST_SPACE.sub(" ", _ONE_FOR_I.sub(_as_i, text))
+
+
+def _as_i(one: re.Match[str]) -> str:
+    is_hour = re.search(
+        r"\b(at|till|until|about|around|by|to)\s+$", one.string[: one.end("before")][-12:], re.I
+    )
+    return one[0] if is_hour else f"{one['before']}I "
 
 
 def _improved(lines: list[_Line], image: Image.Image, mode: int, settings: PageSettings) -> list[_Line]:

@@ -12,11 +12,20 @@ from typing import Any
 
 from episodica.corpus.page import Page, PageSettings, store_pages
 from episodica.corpus.read import tesseract
-from episodica.corpus.read.documents import text_pages, word_pages
+from episodica.corpus.read.captions import caption_pages, table_pages, whisper_pages
+from episodica.corpus.read.documents import markdown_pages, text_pages
+from episodica.corpus.read.word import word_pages
 from episodica.errors import EpisodicaError, InputError, UnavailableError
 from episodica.runtime import progress, usable_cores
 
-_DOCUMENTS = {".txt": text_pages, ".text": text_pages, ".md": text_pages, ".docx": word_pages}
+_DOCUMENTS = {
+    **dict.fromkeys([".txt", ".text"], text_pages),
+    **dict.fromkeys([".md", ".markdown"], markdown_pages),
+    ".docx": word_pages,
+    **dict.fromkeys([".vtt", ".srt", ".sbv"], caption_pages),
+    ".json": whisper_pages,
+    **dict.fromkeys([".csv", ".tsv", ".xlsx"], table_pages),
+}
 _PICTURES = {".tif", ".tiff", ".png", ".jpg", ".jpeg"}
 _BATCH = 8  # pages
 
@@ -24,7 +33,7 @@ _BATCH = 8  # pages
 def read_pages(
     path: Path | str, settings: PageSettings | None = None, *, threads: int | None = None
 ) -> list[Page]:
-    """Read the pages of a PDF, text, Word or image file.
+    """Read the pages of a PDF, an image, a text or Word file, captions, or a table of turns.
 
     A PDF's text layer is used where it is sound, and other pages are read by OCR.
 
@@ -78,7 +87,7 @@ def _naming(path: Path) -> Iterator[None]:
 
 
 def _checked_page_count(path: Path, settings: PageSettings) -> int | None:
-    """Check a file against the limits, and count its pages. A text or Word file gives None."""
+    """Check a file against the limits, and count its pages. Only PDFs and images have a count."""
     try:
         with path.open("rb") as file:
             if not file.read(1):
@@ -110,7 +119,9 @@ def _reader(path: Path) -> ModuleType:
         from episodica.corpus.read import images
 
         return images
-    raise InputError("its kind is not one that is read. Save it as PDF, .txt, .docx, TIFF, PNG or JPEG.")
+    raise InputError(
+        f"its kind is not one that is read. Save it as PDF, TIFF, PNG, JPEG, {', '.join(_DOCUMENTS)}."
+    )
 
 
 def _recognized(pages: Iterator[Any], count: int, settings: PageSettings, threads: int) -> Iterator[Page]:

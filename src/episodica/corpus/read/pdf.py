@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
-from functools import cache
+from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import pypdfium2 as pdfium
 from PIL import Image
 
 from episodica.corpus.page import Page
 from episodica.corpus.read.layout import Word, in_reading_order
+from episodica.corpus.read.text_layer import area_on_page, layer_words, well_formed_share
 from episodica.errors import InputError
 
 PASSWORD_VARIABLE = "EPISODICA_PDF_PASSWORD"
@@ -19,6 +18,7 @@ PASSWORD_VARIABLE = "EPISODICA_PDF_PASSWORD"
 _WELL_FORMED_IF_TYPESET = 0.75
 _WELL_FORMED_IF_SCANNED = 0.97  # a scan's existing OCR is used only if it is very good
 _FEW_WORDS = 20
+_PICTURED = 0.25  # a page with more of its area under images may be a scan
 _RENDERED_SIZES = 2200, 4400  # pixels on the longer side
 
 
@@ -37,15 +37,14 @@ def count_pages(path: Path) -> int:
 
 def pages(path: Path) -> Iterator[Page | Image.Image]:
     """Yield each page, as text if its text layer can be used, and otherwise as an image."""
-    with ExitStack() as stack:
-        layers = cache(lambda: stack.enter_context(_open_layers(path)))  # a scan never needs pdfplumber
-        for index, page in enumerate(_pages(path)):
-            words = _layer(layers, index) if page.get_textpage().count_chars() else []
-            yield (
-                Page(in_reading_order(words), "layer")
-                if _text_layer_is_usable(words, page)
-                else _render(page)
-            )
+    for page in _pages(path):
+        pictured = sum(map(area_on_page, _images(page))) / max(page.get_width() * page.get_height(), 1)
+        words = layer_words(page, is_scan=pictured > _PICTURED)
+        if _text_layer_is_usable(words, page, pictured):
+            text, styles = in_reading_order(words)
+            yield Page(text, "layer", styles=styles)
+        else:
+            yield _render(page)
 
 
 def _open(path: Path) -> pdfium.PdfDocument:
@@ -75,40 +74,12 @@ def _pages(path: Path) -> Iterator[pdfium.PdfPage]:
                     yield page
 
 
-def _open_layers(path: Path) -> Any:
-    import pdfplumber
-    from pdfplumber.utils.exceptions import PdfminerException
-
-    try:
-        layers = pdfplumber.open(path)
-    except PdfminerException:
-        layers = pdfplumber.open(path, password=os.environ.get(PASSWORD_VARIABLE))
-    layers.doc.caching = False  # or it keeps every page's image
-    return layers
-
-
-def _layer(layers: Any, index: int) -> list[Word]:
-    from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
-
-    from episodica.corpus.read.text_layer import layer_words
-
-    try:
-        with closing(layers().pages[index]) as page:
-            return layer_words(page)
-    except (PdfminerException, MalformedPDFException, IndexError):
-        return []  # PDFium repairs more than pdfminer does, so OCR can still read the page
-
-
-def _text_layer_is_usable(words: list[Word], page: pdfium.PdfPage) -> bool:
-    if not words:
-        return False
-    from episodica.corpus.read.text_layer import well_formed_share
-
-    pictured = _image_area_share(page)
+def _text_layer_is_usable(words: list[Word], page: pdfium.PdfPage, pictured: float) -> bool:
+    """Judge a page's words, given the share of the page that images cover."""
     if well_formed_share(words) < (_WELL_FORMED_IF_SCANNED if pictured > 0.7 else _WELL_FORMED_IF_TYPESET):
         return False
     has_curves = sum(1 for _ in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_PATH])) > 200
-    if pictured < 0.25 and not has_curves and (len(words) >= _FEW_WORDS or not pictured):
+    if pictured <= _PICTURED and not has_curves and (len(words) >= _FEW_WORDS or not pictured):
         return True
     from episodica.corpus.read.preprocess import count_letters
 
@@ -119,16 +90,6 @@ def _text_layer_is_usable(words: list[Word], page: pdfium.PdfPage) -> bool:
 
 def _images(page: pdfium.PdfPage) -> list[pdfium.PdfImage]:
     return list(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
-
-
-def _image_area_share(page: pdfium.PdfPage) -> float:
-    area = 0.0
-    for image in _images(page):
-        matrix, holder = image.get_matrix(), image.container
-        while holder is not None:
-            matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
-        area += abs(matrix.a * matrix.d - matrix.b * matrix.c)
-    return area / max(page.get_width() * page.get_height(), 1)
 
 
 def _render(page: pdfium.PdfPage) -> Image.Image:

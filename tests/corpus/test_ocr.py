@@ -9,6 +9,15 @@ from episodica.corpus.read.ocr import restore_misread_i
         ("1am glad, and 1was then", "I am glad, and I was then"),
         ("So 1 walked, but Ihad no shoes", "So I walked, but I had no shoes"),
         ("We rose at 1am or 11am, with 1 hundred hens", "We rose at 1am or 11am, with 1 hundred hens"),
+        *(
+            (text, text)
+            for text in [
+                "At 1 am we rose.",
+                "We rose at\n1 am daily.",
+                "Ward 1 was full, and 1 died.",
+                "No. 1 had it.",
+            ]
+        ),
     ],
 )
 def test_a_misread_i_is_restored_and_a_number_is_not(read, meant):
