@@ -76,6 +76,25 @@ def _export(trials: int) -> pd.DataFrame:
     return table.assign(latency=table["latency"] + np.random.default_rng(0).random(trials).round(3))
 
 
+def _surveys(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The same trials as iatgen and minno.js store them, with a row for each person."""
+    table = table.reset_index(drop=True)
+    who, ms = table["participant"].rename("ResponseId"), table["latency"].round().astype(int).astype(str)
+    is_congruent = table["pairing"] == "congruent"
+    block = (np.where(is_congruent, 3, 6) + (table["block"] == "test")).astype(str)
+    iatgen = "7" + table["correct"].map({1: "C", 0: "X"}) + ms + ","
+    pairing = is_congruent.map({True: '"A/Good,B/Bad",compatible', False: '"B/Good,A/Bad",incompatible'})
+    errors = (1 - table["correct"]).astype(str)
+    minno = (
+        block + ",1," + pairing + ",cat1left,A," + table["stimulus"] + ",left," + errors + "," + ms + ",,,\n"
+    )
+    header, end = "block,trial,cond,comp,type,cat,stim,resp,err,rt,d,fb,bOrd\n", "9,999,end,,,,,,,,,,"
+    return {
+        "iatgen": iatgen.groupby([who, "Q RP" + block]).agg("".join).unstack() + "END",
+        "minno.js": (header + minno.groupby(who).agg("".join) + end).to_frame("Q3"),
+    }
+
+
 def _scoring(folder: Path) -> Iterator[Row]:
     path = folder / "trials.csv"
     _export(100_080).to_csv(path, index=False)
@@ -90,6 +109,12 @@ def _scoring(folder: Path) -> Iterator[Row]:
     used = usage([*_COMMAND, path], stderr=DEVNULL)
     met = used.seconds < 5 and used.megabytes < 1000
     yield Row("A million trials, command line", str(used), target="5 s, 1 GB", met=met)
+
+    for software, survey in _surveys(million).items():
+        survey.to_csv(folder / "survey.csv")
+        used = usage([*_COMMAND, folder / "survey.csv"], stderr=DEVNULL)
+        met = used.seconds < 5 and used.megabytes < 1000
+        yield Row(f"A million trials of {software} in Qualtrics", str(used), target="5 s, 1 GB", met=met)
 
     study = new_study("iat")
     (study / "mine.yaml").write_text(json.dumps({"iat": {"trials": str(path), "group_column": "home"}}))

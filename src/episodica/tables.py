@@ -31,6 +31,8 @@ _SEPARATORS = ",\t;|"
 _PADDING = " \t\r\n\xa0\ufeff"
 _TITLE_ROWS = 20
 _SAMPLE_ROWS = 300
+# This shows that a row was split by the wrong separator, and may be the header of a table inside a cell.
+_QUOTED_CELL = re.compile(f'[{_SEPARATORS}]"')
 _BETWEEN_WORDS = re.compile(r"[\s_.()\[\]-]+")
 _OPENING_CHARACTERS = 1 << 17  # the csv module's limit on one cell
 _WORKBOOKS = {".xlsx", ".xlsm"}
@@ -192,7 +194,8 @@ def _header(text: str, separator: str, known: dict[str, str]) -> _Header:
         exact = known.keys() & written
         absent = {letters: name for name, letters in known.items() if letters and name not in exact}
         names = [name if name in exact else absent.get(squeezed(name), name) for name in written]
-        if (matches := len(exact) + len(known.keys() & names)) > best.matches:
+        matches = len(exact) + len(known.keys() & names)
+        if matches > best.matches and not any(map(_QUOTED_CELL.search, written)):
             best = _Header(matches, written, names, separator, number, opening.tell())
     return best
 
@@ -219,6 +222,8 @@ def _sample(text: str, header: _Header, names: dict[int, str]) -> dict[str, set[
 def _body(path: Path, text: str, header: _Header, wanted: dict[int, str]) -> pd.DataFrame:
     import numpy as np
     import pandas as pd
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
     # Reading one column more than the header has reveals the rows whose cells have shifted.
     overflow = len(header.names)
@@ -237,22 +242,22 @@ def _body(path: Path, text: str, header: _Header, wanted: dict[int, str]) -> pd.
     except pd.errors.ParserError as error:
         raise InputError(f"{path} has a quotation mark that is never closed, or is cut short.") from error
     rows = np.arange(len(cells)) + header.row + 1
-    # Each distinct value is looked at once, and outside pandas, whose calls would dominate a small file.
-    found = {int(at): pd.factorize(column.to_numpy()) for at, column in cells.items()}
+    # This works outside pandas, whose calls would dominate a small file.
+    trimmed = {
+        int(at): pc.utf8_trim(pa.array(c.to_numpy(), pa.large_string()), _PADDING) for at, c in cells.items()
+    }
     del cells
-    trimmed = {at: np.array([v.strip(_PADDING) for v in values], object) for at, (_, values) in found.items()}
-    if (shifted := (trimmed[overflow] != "")[found[overflow][0]]).any():
+    is_filled = {at: pc.binary_length(column).to_numpy() > 0 for at, column in trimmed.items()}
+    if is_filled[overflow].any():
         raise InputError(
-            f"{path}, row {rows[shifted][0]}, has more cells than the header has names. "
+            f"{path}, row {rows[is_filled[overflow]][0]}, has more cells than the header has names. "
             f"Name every column, and put quotation marks round any cell that holds {header.separator!r}."
         )
-    empty, repeat = np.ones((2, len(rows)), bool)
+    is_header = np.ones(len(rows), bool)
     for at in wanted:
-        empty &= (trimmed[at] == "")[found[at][0]]
-        if repeat.any():
-            repeat &= np.array([value.lower() == header.written[at] for value in trimmed[at]], bool)[
-                found[at][0]
-            ]
-    kept = ~(empty | repeat)
-    columns = {name: pd.array(trimmed[at], "str").take(found[at][0][kept]) for at, name in wanted.items()}
+        if is_header.any():
+            is_header &= np.asarray(pc.equal(pc.utf8_lower(trimmed[at]), header.written[at]))
+    kept = np.any([is_filled[at] for at in wanted], axis=0) & ~is_header
+    mask = pa.array(kept)
+    columns = {name: pd.array(trimmed[at].filter(mask), "str") for at, name in wanted.items()}
     return pd.DataFrame(columns, rows[kept], copy=False)

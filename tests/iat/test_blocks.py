@@ -29,6 +29,17 @@ def test_a_stray_pairing_is_refused_with_its_rows(table, saved, value, blocks):
     assert_same_d(path, kept.assign(block=1) if blocks == "absent" else kept, leave_out=[value])
 
 
+def test_a_stray_pairing_at_the_edge_of_a_block_is_refused(table, saved):
+    with pytest.raises(InputError, match="'x' in rows 2, 217,"):
+        read_trials(saved(changed(table, "pairing", [0, 215], "x")))
+
+
+def test_a_misspelt_block_is_named_with_its_rows_and_its_owner_has_no_score(table, saved):
+    path = saved(changed(table, "block", [20, 21], "tset"))
+    assert "may be misspelt, in rows 22-23." in notes_on(path)
+    assert list(score(read_trials(path)).table["excluded"]) == ["a few trials make an extra block", "", ""]
+
+
 def test_a_whole_misspelt_block_is_refused(table, saved):
     with pytest.raises(InputError, match="'congurent' in rows 2-13"):
         read_trials(saved(changed(table, "pairing", range(12), "congurent")))
@@ -52,7 +63,7 @@ def test_a_stray_pairing_is_named_whatever_the_pairings_are_called(table, saved,
 def test_the_blocks_that_sort_two_categories_are_named_in_a_note(table, saved, name):
     path = saved(pd.concat([table[:10].assign(pairing=name), table]))
     assert_same_d(path, table)
-    assert f"not scored: 10. They have {repr(name) if name else 'no pairing'} in rows 2-11." in notes_on(path)
+    assert f"not scored: 10. They have {name or 'no pairing'} in rows 2-11." in notes_on(path)
 
 
 @pytest.mark.parametrize("blank", ["", "NA"])

@@ -16,6 +16,7 @@ from tests.iat.exports import DEFINITIONS, assert_same_d, minno_records, notes_o
         lambda record: record.replace("\n", " "),
         lambda record: record.replace("\n", ""),
         lambda record: record.replace('"', '""'),
+        lambda record: record.replace(",joy,", ',"great\njoy",'),
     ],
 )
 def test_records_are_read_from_a_surveys_cells(table, saved, resave):
@@ -27,11 +28,26 @@ def test_records_are_read_from_a_surveys_cells(table, saved, resave):
     assert (trials.software, trials.congruent) == ("minno.js", DEFINITIONS["congruent"])
 
 
-def test_a_record_that_is_cut_short_or_absent_spoils_no_other(table, saved):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda r: r[:900],
+        lambda r: r.replace('Bad"', "Bad", 1),
+        lambda r: r.replace(",left,", ",", 1),
+        lambda r: "?",
+    ],
+)
+def test_a_record_that_is_damaged_or_absent_spoils_no_other(table, saved, damage):
     first, second, _ = minno_records(table)
-    scores = score(read_trials(saved(survey(table, pd.DataFrame({"Q7": [first[:900], second, ""]}))))).table
+    scores = score(read_trials(saved(survey(table, pd.DataFrame({"Q7": [damage(first), second, ""]}))))).table
     reasons = ["the record of Q7 is damaged or cut short", "", "no trials in the combined blocks"]
     assert list(scores["excluded"]) == reasons
+
+
+@pytest.mark.parametrize("separator", ";\t")
+def test_the_table_in_a_cell_is_not_taken_for_the_surveys_own(table, saved, separator):
+    export = survey(table, pd.DataFrame({"Q7": minno_records(table)})).replace("Response ID", "Antwort-ID")
+    assert_same_d(saved(export, sep=separator), table, "D1")
 
 
 def test_the_congruent_pairing_can_be_named_by_its_categories(table, saved):

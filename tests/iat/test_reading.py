@@ -96,6 +96,13 @@ def test_a_column_of_conditions_gives_the_pairing_only_where_it_varies_within_a_
     assert "same order" in read_trials(saved(export.drop(columns="condition")), by_number).notes[0]
 
 
+def test_any_conditions_are_the_pairings_where_the_blocks_say_only_practice_and_test(table, saved):
+    condition = table["pairing"].map({"congruent": "rose first", "incongruent": "wasp first"})
+    assert_same_d(
+        saved(table.drop(columns="pairing").assign(condition=condition)), table, congruent="rose first"
+    )
+
+
 def test_rows_of_units_and_totals_are_nobody(table, saved):
     units, total = (pd.DataFrame([{"participant": a, "latency": b}]) for a, b in [("-", "ms"), ("Total", 9)])
     assert_same_d(saved(pd.concat([units, table, total]).convert_dtypes()), table)

@@ -37,6 +37,14 @@ def test_a_second_set_of_iatgens_columns_is_a_second_test(table, second, saved, 
     assert_kept_apart(saved(survey(table, answers)), {"1": table, "2": second}, "D1")
 
 
+def test_iatgens_tests_are_numbered_by_their_questions_in_any_order_of_columns(table, second, saved):
+    later = iatgen_blocks(second).rename(columns=lambda name: name.replace("Q", "Q3"))
+    path = saved(
+        survey(table, pd.concat([iatgen_blocks(table), later], axis=1).sample(frac=1, axis=1, random_state=0))
+    )
+    assert_kept_apart(path, {"1": table, "2": second}, "D1")
+
+
 def test_each_question_with_records_of_minno_is_a_test(table, second, saved):
     answers = pd.DataFrame({"Q3": minno_records(table), "Q5": minno_records(second)})
     assert_kept_apart(saved(survey(table, answers)), {"q3": table, "q5": second}, "D1")
@@ -88,7 +96,9 @@ def test_other_categories_are_another_test(table, second, saved):
 
 
 @pytest.mark.parametrize("counted_on", [0, 7])
-def test_a_second_round_of_blocks_is_another_test(table, second, saved, counted_on):
+@pytest.mark.parametrize("phases", [["practice", "test"], ["test"]])
+def test_a_second_round_of_blocks_is_another_test(table, second, saved, counted_on, phases):
+    table, second = (trials[trials["block"].isin(phases)] for trials in (table, second))
     numbers = block_numbers(table)
     path = saved(pd.concat([table.assign(block=numbers), second.assign(block=numbers + counted_on)]))
     assert_kept_apart(path, {"1": table, "2": second})
@@ -123,6 +133,9 @@ def test_the_parts_of_one_test_are_not_taken_for_two(table, saved, task):
 
 @pytest.mark.parametrize("column", ["block", "stimulus", "correct", "latency"])
 def test_a_sorted_export_is_still_one_test(table, saved, column):
+    table = table.loc[
+        table.index.repeat(2 if column == "block" else 1)
+    ]  # practice blocks of the usual length
     assert_same_d(saved(table.sort_values(column, kind="stable")), table)
 
 

@@ -204,3 +204,20 @@ def test_the_gawronski_trials_are_fitted_by_config_alone(run, shared_data):
     assert len(tables["iat_scores"]) == 165
     white = primary(tables["iat_fit"]).set_index(["memory", "group"]).loc["episodes", "White"]
     assert 0 < white["exponent_low"] < white["exponent"] < white["exponent_high"]
+
+
+def test_a_config_chooses_one_of_two_tests_which_need_no_accuracy(run, saved):
+    first = simulate().drop(columns="correct")
+    second = first.assign(latency=first["latency"] + 1000)
+    iat = {
+        "trials": str(saved(pd.concat([first.assign(task="a"), second.assign(task="b")]))),
+        "group_column": "home",
+    }
+    with pytest.raises(InputError, match=r"iat\.reading\.test"):
+        run({"iat": iat})
+    a, b = (run({"iat": iat | {"reading": {"test": name}}}) for name in "ab")
+    assert list(b["iat_times"]["congruent_ms"] - a["iat_times"]["congruent_ms"]) == pytest.approx(
+        [1000] * 2, abs=5
+    )
+    assert b["iat_times"]["congruent_errors"].isna().all()
+    assert b["iat_reading"]["note"].str.contains("Trials of other tests").any()

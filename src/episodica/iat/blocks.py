@@ -87,35 +87,38 @@ def account_for_unscored(
     list[str]
         A note, if any trial is not scored.
     """
-    side = kinds["side"].to_numpy()[kind]
-    if (side >= 0).all():
+    is_scored = kinds["side"].to_numpy()[kind] >= 0
+    if is_scored.all():
         return []
-    is_unscored = (side < 0) & (person >= 0) & ~cells.is_missing(export.latency).to_numpy()
-    is_answered = True if export.outcome is None else ~cells.is_missing(export.outcome).to_numpy()
-    is_inside = _shares_a_block(person, kind, kinds) | _interrupts_a_block(person, kind, side)
-    may_be_stray = is_unscored & is_answered & ~is_left_out(kinds, leave_out)[kind]
-    scored_names = kinds["pairing"][kinds["side"] >= 0].unique()
-    # A value as common as a scored pairing is the name of another task's block, not a slip.
-    rare = np.bincount(side[side >= 0]).min() / 2
+    is_unscored = ~is_scored & (person >= 0) & ~cells.is_missing(export.latency).to_numpy()
+    codes, names = kinds["pairing"].factorize()
+    name_of = np.where(is_unscored, codes[kind], -1)
+    rarest_first = pd.Series(name_of[is_unscored]).value_counts(ascending=True)
+    if rarest_first.empty:
+        return []
 
-    name_codes, names = kinds["pairing"].factorize()
-    name_of = name_codes[kind]
-    counts = np.bincount(name_of[is_unscored], minlength=len(names))
-    listed: list[str] = []
-    for code in np.argsort(counts, kind="stable")[-np.count_nonzero(counts) :] if counts.any() else []:
-        name, is_named = names[code], name_of == code
-        is_blank = cells.is_missing_value(name)
-        if is_blank or (counts[code] < rare and not _OUTSIDE_COMBINED_BLOCKS.search(name)):
-            is_stray = is_named & may_be_stray & (is_inside | _is_misspelt(name, scored_names))
+    may_be_stray = is_unscored & ~is_left_out(kinds, leave_out)[kind]
+    if export.outcome is not None:
+        may_be_stray &= ~cells.is_missing(export.outcome).to_numpy()
+    is_inside = _shares_a_block(person, kind, kinds) | _adjoins_a_block(person, kind, kinds)
+    scored_names = kinds["pairing"][kinds["side"] >= 0].unique()
+    scored_trials = np.bincount(kinds["side"].to_numpy()[kind[is_scored]]).min()
+    for code, trials in rarest_first.items():
+        name = names[code]
+        # A value nearly as common as a scored pairing is the name of another task's block, not a slip.
+        is_rare = 2 * trials < scored_trials and not _OUTSIDE_COMBINED_BLOCKS.search(name)
+        if is_rare or cells.is_missing_value(name):
+            is_stray = (name_of == code) & may_be_stray & (is_inside | _is_misspelt(name, scored_names))
             if is_stray.any():
                 raise _stray_error(export.pairing, name, is_stray)
-        if len(listed) < _NAMES_IN_A_NOTE:
-            where = cells.rows_of(export.pairing, is_named & is_unscored)
-            listed.append(f"{repr(name) if name else 'no pairing'} in {where}")
-    if more := np.count_nonzero(counts) - len(listed):
-        listed.append(f"{more} more")
-    note = f"Trials outside the combined blocks, which are not scored: {counts.sum():,}."
-    return [f"{note} They have {'; '.join(listed)}."] if listed else []
+
+    listed = [
+        f"{names[code] or 'no pairing'} in {cells.rows_of(export.pairing, name_of == code)}"
+        for code in rarest_first.index[:_NAMES_IN_A_NOTE]
+    ]
+    more = f"; and {len(rarest_first) - len(listed)} more" if len(rarest_first) > len(listed) else ""
+    note = f"Trials outside the combined blocks, which are not scored: {is_unscored.sum():,}."
+    return [f"{note} They have {'; '.join(listed)}{more}."]
 
 
 def _shares_a_block(person: np.ndarray, kind: np.ndarray, kinds: pd.DataFrame) -> np.ndarray:
@@ -127,14 +130,20 @@ def _shares_a_block(person: np.ndarray, kind: np.ndarray, kinds: pd.DataFrame) -
     return (congruent != incongruent)[own_block]
 
 
-def _interrupts_a_block(person: np.ndarray, kind: np.ndarray, side: np.ndarray) -> np.ndarray:
-    """Find the short stretches of rows between two scored trials of the same person and block."""
-    scored = np.flatnonzero(side >= 0)
-    following = np.searchsorted(scored, np.arange(len(side))).clip(max=len(scored) - 1)
-    before, after = scored[(following - 1).clip(min=0)], scored[following]
-    is_between = (before < np.arange(len(side))) & (np.arange(len(side)) < after)
-    is_one_block = (person[before] == person) & (person[after] == person) & (kind[before] == kind[after])
-    return is_between & is_one_block & (after - before <= _SHORTEST_SINGLE_BLOCK)
+def _adjoins_a_block(person: np.ndarray, kind: np.ndarray, kinds: pd.DataFrame) -> np.ndarray:
+    """Find the short stretches of rows that interrupt a scored block, or touch one and have its name."""
+    row = np.arange(len(kind))
+    is_scored = kinds["side"].to_numpy()[kind] >= 0
+    # The nearest scored trials. Where there is none, the position falls on the padding, which is nobody's.
+    before = np.maximum.accumulate(np.where(is_scored, row, -1))
+    after = np.minimum.accumulate(np.where(is_scored, row, len(row))[::-1])[::-1]
+    person, kind = np.append(person, -2), np.append(kind, 0)
+    block = kinds["block"].factorize()[0][kind]
+    is_own = [person[near] == person[row] for near in (before, after)]
+    interrupts = is_own[0] & is_own[1] & (kind[before] == kind[after])
+    touches = (is_own[0] & (block[before] == block[row])) | (is_own[1] & (block[after] == block[row]))
+    length = after - before - 1
+    return (interrupts & (length < _SHORTEST_SINGLE_BLOCK)) | (touches & (length < SHORTEST_BLOCK))
 
 
 def _is_misspelt(name: str, scored_names: Sequence[str]) -> bool:
@@ -190,6 +199,17 @@ def ranks(
         if _splits_pairings(trials, by_count):
             return by_count
     return rank
+
+
+def in_stray_block(trials: pd.DataFrame) -> np.ndarray:
+    """Find the few trials that a slip in the column of blocks has made an extra block of."""
+    pairing = 2 * trials["person"].to_numpy() + trials["incongruent"].to_numpy()
+    most = trials["pair"].max() + 1
+    block = pairing * most + trials["pair"].to_numpy()
+    sizes = np.bincount(block, minlength=(pairing.max() // 2 + 1) * 2 * most).reshape(-1, 2, most)
+    blocks = np.count_nonzero(sizes, axis=2)
+    has_extra = blocks > blocks[:, ::-1].clip(1, 2)
+    return (has_extra[..., None] & (sizes < SHORTEST_BLOCK)).ravel()[block]
 
 
 def _refuse_blanks(block: pd.Series, scored: np.ndarray, trials: pd.DataFrame) -> None:

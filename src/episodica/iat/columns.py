@@ -14,35 +14,19 @@ from episodica.tables import read_user_table, squeezed
 
 _LATENCIES = ("latency", "trial_latency", "rt", "response_time", "reaction_time")
 # These names count only where none of the usual ones is present.
-_RARER_PARTICIPANTS = (
-    "session_id",
-    "sub",
-    "subjnum",
-    "subject_nr",
-    "subject_number",
-    "participant_number",
-    "pid",
-)
-_RARER_CORRECT = ("is_correct", "corr")
-_RARER_ERRORS = (
-    "err",
-    "errors",
-    "is_error",
-    "incorrect",
-    "n_errors",
-    "num_errors",
-    "error_count",
-    "data.score",
-)
-_RARER = {*_RARER_PARTICIPANTS, *_RARER_CORRECT, *_RARER_ERRORS}
+_RARER = {
+    "participant": ("session_id", "sub", "subjnum", "subject_nr", "subject_number", "participant_number"),
+    "correct": ("is_correct",),
+    "error": ("err", "errors", "is_error", "n_errors", "num_errors", "error_count", "data.score"),
+}
 NAMES = {
     "participant": (
         *("participant", "participant_id", "subject", "subject_id", "subj", "responseid"),
-        *_RARER_PARTICIPANTS,
+        *_RARER["participant"],
     ),
     "latency": tuple(name + unit for name in _LATENCIES for unit in ("", "_ms", "_s")),
-    "correct": ("correct", "accuracy", "acc", *_RARER_CORRECT),
-    "error": ("error", "trial_error", *_RARER_ERRORS),
+    "correct": ("correct", "accuracy", "acc", *_RARER["correct"]),
+    "error": ("error", "trial_error", *_RARER["error"]),
     "pairing": (
         *("block_pairing_definition", "block_pairing_definition_s"),
         *("blockcode", "pairing", "congruency", "congruent", "data.condition"),
@@ -52,13 +36,8 @@ NAMES = {
         *("blocks.thisn", "praccrit", "phase", "block_type"),
     ),
     "stimulus": (
-        "stimulusitem1",
-        "stimulusitem",
-        "trial_name",
-        "trial_name_s",
-        "stimulus",
-        "stimulustext",
-        "stim",
+        *("stimulusitem1", "stimulusitem", "trial_name", "trial_name_s"),
+        *("stimulus", "stimulustext", "stim"),
     ),
 }
 """The usual names of the column for each role."""
@@ -86,14 +65,21 @@ _NEVER_GUESSED = ("participant", "latency", "correct", "error")
 _LONGEST_NAME = 40
 _PSYCHOPY_SUFFIXES = {"latency": ".rt", "correct": ".corr"}
 _INQUISIT = ("trialcode", "response")
-_OPEN_SOURCE_IAT = ("trialtype", "trial_type", "stimulusimage", "requiredresponse.keys")
+_OPEN_SOURCE_IAT = (
+    "trialtype",
+    "trial_type",
+    "stimulusimage",
+    "requiredresponse.keys",
+    "requiredresponse.rt",
+    "feedbackresponse.corr",
+)
 _MINNO = ("comp", "resp", "id")
 # Qualtrics has several rows of headers. These names are in the first, which is the one to read.
 _QUALTRICS = ("enddate", "recordeddate", "userlanguage", "v1", "v8", "v9", "v10")
 _KNOWN = (
     *(name for names in NAMES.values() for name in names),
     *(*CONDITIONS, *SITTINGS, *PRACTICE_FLAGS, *TRIAL_NUMBERS, *RIGHT_KEYS),
-    *(*_INQUISIT, *_OPEN_SOURCE_IAT, *_MINNO, *_QUALTRICS),
+    *(*_INQUISIT, *_OPEN_SOURCE_IAT, *_QUALTRICS),
 )
 
 
@@ -133,7 +119,8 @@ def _telling(sample: dict[str, set[str]], *, has_outcomes: bool) -> list[str]:
     return [
         name
         for name, values in sample.items()
-        if name.endswith(tuple(_PSYCHOPY_SUFFIXES.values()))
+        if name in _MINNO
+        or name.endswith(tuple(_PSYCHOPY_SUFFIXES.values()))
         or TEST_NAME.fullmatch(squeezed(name))
         or (len(values) <= MOST_PHASES and any(map(PRACTICE.search, values)))
         or (not has_outcomes and could_be_outcomes(values))
@@ -146,7 +133,7 @@ def candidates(rows: pd.DataFrame, named: Columns, role: str) -> list[str]:
     if given := getattr(named, role):
         return [given.strip().lower()]
     found = [name for name in NAMES.get(role, ()) if name in rows]
-    usual = [name for name in found if name not in _RARER]
+    usual = [name for name in found if name not in _RARER.get(role, ())]
     suffix = _PSYCHOPY_SUFFIXES.get(role)
     suffixed = [name for name in rows if suffix and name.endswith(suffix)]
     # PsychoPy may save a column again under its loop's name, as in trials.key.rt beside key.rt.

@@ -13,10 +13,11 @@ from episodica.tables import write_csv
 
 Options = Mapping[str, Any]
 
-_USUAL = ["participant", "d", "congruent_ms", "incongruent_ms", "excluded"]
+_BRIEF_COLUMNS = ["participant", "d", "congruent_ms", "incongruent_ms", "excluded"]
 
 
 def _given(options: Options) -> Options:
+    """Drop the options that were left empty, so that their defaults apply."""
     return {name: value for name, value in options.items() if value}
 
 
@@ -53,6 +54,6 @@ def print_scores(
     scores = score(trials, Scoring(**_given(scoring)))
     table = scores.table.drop(columns="group")
     if not details:
-        table = table[[*_USUAL, "stimulus_set"]]
+        table = table[[*_BRIEF_COLUMNS, "stimulus_set"]]
     write_csv(table if table["stimulus_set"].any() else table.drop(columns="stimulus_set"), sys.stdout)
     print(*describe_scoring(trials, scores), sep="\n", file=sys.stderr)

@@ -35,7 +35,7 @@ class Export:
     trial_number : Series or None
         A count that may start again with each block.
     own_test : Series or None
-        Which of a survey's IATs each trial belongs to.
+        Which of a survey's IATs each trial belongs to. Its name says what shows that.
     tests : list[Series]
         Columns that may tell one IAT or session from another.
     sittings : list[Series]

@@ -74,7 +74,7 @@ def _table(rows: pd.DataFrame, named: Columns, who: pd.Series) -> Export:
     """Read any table with a row for each trial."""
     block, pairing = columns.find(rows, named, "block"), columns.find(rows, named, "pairing")
     if pairing is None:
-        pairing = _condition(rows, who)
+        pairing = _condition(rows, who, block)
     if pairing is None or (named.block and not named.pairing and pairing.name == "blockcode"):
         pairing = columns.require(rows, named, "block")
     elif pairing.name == "congruent" and cells.is_flag(pairing.unique()):
@@ -97,11 +97,20 @@ def _table(rows: pd.DataFrame, named: Columns, who: pd.Series) -> Export:
     )
 
 
-def _condition(rows: pd.DataFrame, who: pd.Series) -> pd.Series | None:
-    """Find a column of conditions that names two pairings of one person."""
+def _condition(rows: pd.DataFrame, who: pd.Series, block: pd.Series | None) -> pd.Series | None:
+    """Find a column of conditions that names two pairings of one person.
+
+    Its values must look like pairings, unless the blocks are absent or say only practice and test.
+    """
+    blocks = [] if block is None else block.unique()
+    is_only_source = block is None or (len(blocks) <= 2 and any(map(columns.PRACTICE.search, blocks)))
     for condition in columns.present(rows, columns.CONDITIONS):
         seen = pd.DataFrame({"who": who, "name": condition}).drop_duplicates()
-        names = [n for n in seen["name"].unique() if pairings.is_conventional(n) or pairings.is_definition(n)]
+        names = [
+            name
+            for name in seen["name"].unique()
+            if pairings.is_conventional(name) or pairings.is_definition(name) or (name and is_only_source)
+        ]
         if seen["who"][seen["name"].isin(names)].duplicated().any():
             return condition
     return None
@@ -193,9 +202,9 @@ def _with_one_keyboard(rows: pd.DataFrame, named: Columns) -> tuple[pd.DataFrame
         return stacked.take(is_used.argmax(axis=0) * len(rows) + np.arange(len(rows))).set_axis(rows.index)
 
     keyboard = pd.Index(["", *keyboards], dtype=str).take(is_used.any(axis=0) * (1 + is_used.argmax(axis=0)))
-    rows = rows.assign(keyboard=keyboard, **{f"*{suffix}": merged(suffix) for suffix in suffixes})
-    correct = named.correct or ("*.corr" if judged and not named.error else None)
-    update = {"latency": "*.rt", "correct": correct}
+    rows = rows.assign(keyboard=keyboard, **{f"keyboard{suffix}": merged(suffix) for suffix in suffixes})
+    correct = named.correct or ("keyboard.corr" if judged and not named.error else None)
+    update = {"latency": "keyboard.rt", "correct": correct}
     if not columns.candidates(rows, named, "block"):
         rows["keyboard"], update["block"] = cells.map_values(rows["keyboard"], _block_of_keyboard), "keyboard"
     return rows, named.model_copy(update=update)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from pyarrow import csv
 
 from episodica.errors import InputError
 from episodica.iat import cells, columns, formats
@@ -31,6 +32,8 @@ _MINNO_COLUMNS = [
 ]
 _MINNO_HEADER = ",".join(_MINNO_COLUMNS)
 _MINNO_READ = ["block", "cond", "comp", "stim", "resp", "err", "rt"]
+_MINNO_TRIAL_END = re.compile(rb",,, *(?=\d+,\d+,)")
+_MINNO_CLOSED_QUOTES = re.compile(rb'(?:[^"]*+"[^"\n]*+")*+[^"]*+')
 _MINNO_SUMMARY = "9,999,end,"
 """How the last row starts, which holds the feedback that the participant saw."""
 
@@ -39,7 +42,7 @@ def holds_trials(rows: pd.DataFrame) -> bool:
     """Return whether a table is a survey with the trials of a task in its cells."""
     if any(map(columns.IATGEN_BLOCK.search, rows)):
         return True
-    has_times = any(name in rows for name in columns.NAMES["latency"])
+    has_times = bool(columns.candidates(rows, Columns(), "latency"))
     return not has_times and any(_is_record(rows[name]).any() for name in rows)
 
 
@@ -50,6 +53,8 @@ def respondents(rows: pd.DataFrame, named: Columns) -> pd.Series:
     is_header = np.zeros(len(rows), bool)
     for ids in [who, *columns.present(rows, ["responseid", "v1"])]:
         is_header |= ids.str.match(r'(?i)response ?id$|\{"importid').to_numpy()
+        # The row above the import ids holds the questions, in the survey's language.
+        is_header |= ids.str.contains("ImportId").groupby(level=0).shift(-1, fill_value=False).to_numpy(bool)
     return who.mask(is_header, "")
 
 
@@ -102,7 +107,8 @@ def _iatgen(rows: pd.DataFrame, who: pd.Series) -> Export:
     """Read iatgen, whose cells each hold a block. In the P orders, blocks 3 and 4 are compatible."""
     parts, damaged = [], []
     columns_seen: Counter[tuple[str, ...]] = Counter()
-    for name in rows:
+    first_columns: dict[str, str] = {}
+    for name in sorted(rows, key=_question_number):
         side, order, block = columns.IATGEN_BLOCK.findall(name)[0]
         written = rows[name].str.replace(" ", "", regex=False).str.upper()
         is_whole, is_filled = written.str.fullmatch(_IATGEN_TRIALS), ~cells.is_missing(written)
@@ -111,6 +117,7 @@ def _iatgen(rows: pd.DataFrame, who: pd.Series) -> Export:
         # Each IAT in a survey has its own set of columns, so a second column for a block starts a second IAT.
         columns_seen[side, order, block] += 1
         test = str(columns_seen[side, order, block])
+        first_columns.setdefault(test, f"test {test} has {name.upper()}")
         cause = f"the record of {name.upper()} is damaged or cut short"
         damaged += [DamagedRecord(person, test, cause) for person in who[is_filled & ~is_whole]]
         trials = written[is_whole].str.removesuffix(",END").str.split(",").explode().astype(str)
@@ -129,11 +136,16 @@ def _iatgen(rows: pd.DataFrame, who: pd.Series) -> Export:
         table["pairing"],
         answer.str[1:].rename("latency"),
         answer.str[:1].rename("C or X"),
-        own_test=table["test"],
+        own_test=table["test"].rename(f"iatgen's columns ({', '.join(first_columns.values())})"),
         corrected=True,
         unit="ms",
         damaged=damaged,
     )
+
+
+def _question_number(name: str) -> int:
+    match = re.search(r"q(\d+)", name)
+    return int(match[1]) if match else 0
 
 
 def _minno_questions(rows: pd.DataFrame) -> list[str]:
@@ -145,42 +157,51 @@ def _minno(rows: pd.DataFrame, who: pd.Series) -> Export:
     """Read minno.js, which stores a whole test in one cell, as comma-separated text."""
     parts, damaged = [], []
     for name in rows:
-        filled = rows[name][~cells.is_missing(rows[name])]
-        records = [_minno_lines(cell) for cell in filled]
-        lengths = np.array([record.count("\n") for record in records], int)
+        records = rows[name][~cells.is_missing(rows[name])]
+        trials = _minno_trials(records)
         cause = f"the record of {name.upper()} is damaged or cut short"
-        damaged += [DamagedRecord(person, name, cause) for person in who[filled.index[lengths == 0]]]
-        if lengths.any():
-            trials = _minno_table("".join(records), lengths.sum(), filled)
-            parts.append(trials.set_axis(filled.index.repeat(lengths)).assign(question=name))
-    if not parts:
-        raise InputError(f"{cells.files_of(rows)} has records of minno.js, but all are damaged or cut short.")
+        damaged += [
+            DamagedRecord(person, name, cause)
+            for person in who[records.index.difference(trials.index.unique())]
+        ]
+        parts.append(trials.assign(question=name))
     table = pd.concat(parts)
+    if table.empty:
+        raise InputError(f"{cells.files_of(rows)} has records of minno.js, but all are damaged or cut short.")
     export = formats.minno(table, who.reindex(table.index), Columns())
-    return replace(export, own_test=table["question"], damaged=damaged)
+    return replace(export, own_test=table["question"].rename("the survey's questions"), damaged=damaged)
 
 
-def _minno_lines(cell: str) -> str:
-    """Return a record's trials, each on a line of its own, or nothing if the record is damaged."""
-    trials, is_finished, _ = cell[len(_MINNO_HEADER) :].rpartition(_MINNO_SUMMARY)
-    if not is_finished or cell[: len(_MINNO_HEADER)].lower() != _MINNO_HEADER:
-        return ""
+def _minno_trials(records: pd.Series) -> pd.DataFrame:
+    """Parse all records at once, and index each trial as its record is. A damaged record gives no trials."""
+    texts = [_minno_lines(record) for record in records]
+    record_of = np.repeat(np.arange(len(texts)), [text.count(b"\n") for text in texts])
+    malformed = []
+
+    def skip(row: csv.InvalidRow) -> str:
+        malformed.append(row.number - 2)  # rows count from 1, and the header is the first
+        return "skip"
+
+    table = csv.read_csv(
+        io.BytesIO(b"".join([f"{_MINNO_HEADER}\n".encode(), *texts])),
+        csv.ReadOptions(use_threads=False),  # with threads, a malformed row has no number
+        csv.ParseOptions(invalid_row_handler=skip),
+        csv.ConvertOptions(include_columns=_MINNO_READ, column_types=dict.fromkeys(_MINNO_READ, "string")),
+    )
+    parsed_record_of = np.delete(record_of, malformed)
+    trials = table.to_pandas().set_axis(records.index[parsed_record_of])
+    return trials[~np.isin(parsed_record_of, record_of[malformed])]
+
+
+def _minno_lines(record: str) -> bytes:
+    """Return a record's trials, each on one line of its own, or nothing if the record is cut short."""
+    trials, is_finished, _ = record[len(_MINNO_HEADER) :].rpartition(_MINNO_SUMMARY)
+    if not is_finished or record[: len(_MINNO_HEADER)].lower() != _MINNO_HEADER:
+        return b""
     if re.match(r'\s*\d+,\d+,""', trials):  # some exports double the quotation marks once too often
         trials = trials.replace('""', '"')
-    # Qualtrics may remove the line breaks, but every trial ends in three empty cells.
-    if "\n" not in trials:
-        trials = re.sub(r",,,\s*(?=\d+,\d+,)", ",,,\n", trials)
-    lines = [line for line in trials.strip().splitlines() if line]
-    return "" if trials.count('"') % 2 or not lines else "\n".join(lines) + "\n"
-
-
-def _minno_table(text: str, trials: int, source: pd.Series) -> pd.DataFrame:
-    """Parse the trials of all records at once."""
-    stream = io.StringIO(f"{_MINNO_HEADER}\n{text}")
-    table = pd.read_csv(stream, usecols=_MINNO_READ, index_col=False, dtype="category", na_filter=False)
-    if len(table) != trials:
-        raise InputError(
-            f"{cells.files_of(source)}: a stimulus or category in the column {source.name} has a line break "
-            "in its name. Remove it."
-        )
-    return pd.DataFrame({name: c.cat.categories.astype(str).take(c.cat.codes) for name, c in table.items()})
+    # Qualtrics may remove the line breaks, and a stimulus may hold one, but a trial always ends in ",,,".
+    unbroken = trials.encode().replace(b"\r", b" ").replace(b"\n", b" ")
+    lines = _MINNO_TRIAL_END.sub(b",,,\n", unbroken.strip())
+    # An unclosed quotation mark would run on into the next line, or the next person's record.
+    return lines + b"\n" if lines and _MINNO_CLOSED_QUOTES.fullmatch(lines) else b""

@@ -81,7 +81,7 @@ def _read_files(
     if not tables:
         raise InputError(
             f"{', '.join(map(str, paths))} holds no trials under a header that was recognised. If it has "
-            "trials, name its participant, block, latency and correct columns, as in --column latency=NAME "
+            "trials, name its participant, block and latency columns, as in --column latency=NAME "
             "(iat.reading.columns in a config)."
         )
     notes = [f"No trials were found in {cells.quoted_list(file.name for file in others)}."] if others else []
@@ -124,6 +124,10 @@ def _trials_of(export: Export, who: pd.Series, reading: Reading) -> Trials:
     table["error"] = _errors(export, table)
 
     people = pd.DataFrame({"participant": everyone, "fault": _damage(export, table, everyone)})
+    if (is_stray := blocks.in_stray_block(table)).any():
+        people.loc[table["person"][is_stray].unique(), "fault"] = "a few trials make an extra block"
+        where = cells.rows_of(export.block.iloc[table.index], is_stray)
+        notes.append(f"A few trials make an extra block, whose name may be misspelt, in {where}.")
     people.loc[repeaters, "fault"] = "took the test more than once under one id"
     people["stimulus_set"] = several_tests.different_tests(export, table, len(everyone))
 

@@ -55,19 +55,21 @@ class _Cells(NamedTuple):
     shape: tuple[int, int, int]
 
     def only(self, mask: np.ndarray) -> "_Cells":
+        """Keep some of the trials."""
         return _Cells(self.cell[mask], self.ms[mask], self.error[mask], self.shape)
 
     def total(self, values: np.ndarray | None = None) -> np.ndarray:
+        """Count the trials in each cell, or sum their values."""
         return np.bincount(self.cell, values, np.prod(self.shape)).reshape(self.shape)
 
     def moments(self, axis: int | tuple[()] = ()) -> tuple[np.ndarray, np.ndarray]:
         """Return the mean and sample SD of the times in each cell, or in cells pooled along an axis."""
         count = self.total().sum(axis, keepdims=True)
         mean = self.total(self.ms).sum(axis, keepdims=True) / count
-        squares = self.total((self.ms - self.spread(mean)) ** 2).sum(axis, keepdims=True)
+        squares = self.total((self.ms - self.for_each_trial(mean)) ** 2).sum(axis, keepdims=True)
         return mean, np.sqrt(squares / np.where(count > 1, count - 1, np.nan))
 
-    def spread(self, values: np.ndarray) -> np.ndarray:
+    def for_each_trial(self, values: np.ndarray) -> np.ndarray:
         """Give each trial the value of its cell."""
         return np.broadcast_to(values, self.shape).ravel()[self.cell]
 
@@ -171,7 +173,7 @@ def _d_by_pair(cells: _Cells, algorithm: Algorithm, deviation: Deviation) -> np.
     if algorithm not in ("D1", "D2"):
         mean, sd = cells.only(~cells.error).moments()
         penalty = mean + (2 * sd if algorithm in ("D3", "D5") else _PENALTY_MS)
-        penalised = cells._replace(ms=np.where(cells.error, cells.spread(penalty), cells.ms))
+        penalised = cells._replace(ms=np.where(cells.error, cells.for_each_trial(penalty), cells.ms))
     _, pooled = (penalised if deviation == "after" else cells).moments(axis=2)
     means = penalised.total(penalised.ms) / penalised.total()
     return (means[..., 1] - means[..., 0]) / pooled[..., 0]
@@ -184,6 +186,7 @@ def _usual_pairs(counts: np.ndarray) -> int:
 
 
 def _incomplete(counts: np.ndarray, pairs: int) -> list[tuple[np.ndarray, str]]:
+    """Find the people with fewer or more blocks than most have, and give each kind its reason."""
     return [
         (~counts.any(axis=(1, 2)), "no trials in the combined blocks"),
         ((counts[:, :pairs] == 0).any(axis=(1, 2)), "a combined block is missing"),
@@ -192,6 +195,7 @@ def _incomplete(counts: np.ndarray, pairs: int) -> list[tuple[np.ndarray, str]]:
 
 
 def _uneven(counts: np.ndarray) -> list[tuple[np.ndarray, str]]:
+    """Find the people with far fewer or far more trials than most have, and give each kind its reason."""
     usual = np.ma.median(np.ma.masked_equal(counts, 0), axis=0).filled(0)
     return [
         ((2 * counts < usual).any(axis=(1, 2)), "a combined block has under half the usual trials"),
@@ -253,13 +257,13 @@ def _interval(values: pd.Series, measure: str) -> list[float]:
 def describe_scoring(trials: Trials, scores: Scores) -> list[str]:
     """Say in a few sentences what was read, and what its scores mean."""
     timing = "runs" if trials.corrected else "is not known to run"
-    scored = int((scores.table["excluded"] == "").sum())
+    people, scored = len(scores.table), int((scores.table["excluded"] == "").sum())
     ms = trials.table["ms"]
     dropped = {f"over {SLOW_MS:,}": (ms > SLOW_MS).sum()}
     if scores.algorithm in _WITH_FLOOR:
         dropped[f"under {_FLOOR_MS}"] = (ms < _FLOOR_MS).sum()
     return [
-        f"Read as {trials.software}: {len(scores.table):,} participants, {scored:,} with a score.",
+        f"Read as {trials.software}: {people:,} participant{'s' * (people != 1)}, {scored:,} with a score.",
         f"The algorithm is {scores.algorithm}. An error's time {timing} to the corrected answer.",
         f"A positive D means faster answers in [{trials.congruent}] than in [{trials.incongruent}].",
         *(

@@ -117,7 +117,7 @@ def _divisions(export: Export, trials: pd.DataFrame) -> Iterator[_Division]:
     """Yield each way in which an export may tell its tests apart, the surest first."""
     if export.own_test is not None:
         codes, names = export.own_test.iloc[trials.index].factorize()
-        yield _Division("the survey's columns", names, codes)
+        yield _Division(str(export.own_test.name), names, codes)
     codes, definitions = export.definitions.iloc[trials.index].factorize()
     if all(map(pairings.is_definition, definitions)):
         tests, names = definitions.map(pairings.categories).factorize()
@@ -144,46 +144,54 @@ def _with_several(division: _Division, trials: pd.DataFrame) -> np.ndarray:
 
 
 def _by_order(export: Export, trials: pd.DataFrame) -> Iterator[_Division]:
-    """Divide each person's trials where a whole test ends and another follows.
+    """Divide each person's trials where a whole test ends and another follows."""
+    number, is_five_block = _rounds(trials)
+    if is_five_block.any() and _names_practice(export, trials):
+        number[is_five_block] = 0  # the rows were sorted, with both practice blocks first
+    if not number.any():
+        return
+    if export.stimulus is not None:  # people may have taken the tests in either order
+        sitting, sittings = pd.factorize(trials["person"].to_numpy() * (number.max() + 1) + number)
+        sets = _stimulus_sets(sitting, export.stimulus.iloc[trials.index], len(sittings))
+        codes, names = pd.Index(sets, dtype=str).factorize()
+        yield _Division("the stimuli, of which one names each test", names, codes[sitting])
+    yield _Division("the order of the rows", pd.RangeIndex(1, number.max() + 2).astype(str), number)
 
-    A seven-block IAT has two blocks of one pairing and then two of the other, so any further block starts
-    another test. Pairings that alternate are another test only if the stimuli change.
+
+def _rounds(trials: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Count the whole tests that each trial's owner took before it, and say whether they had five blocks.
+
+    A seven-block IAT has two combined blocks of one pairing and then two of the other. A five-block IAT has
+    one of each. Rows in any other order count as one test.
     """
     order = np.argsort(trials["person"].to_numpy(), kind="stable")
     ordered = trials[["person", "incongruent", "rank"]].to_numpy(int)[order]
+    # From here on, an array has an entry for each block: a run of one person's rows with the same name.
     starts = np.flatnonzero(np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1)])
-    person, side = ordered[starts, 0], ordered[starts, 1]
-    length = np.diff(starts, append=len(trials))
-    first = np.searchsorted(person, person)
-    blocks = np.searchsorted(person, person, "right") - first
-    opening = np.minimum(first + np.arange(4)[:, None], len(starts) - 1)  # each person's first four blocks
-    is_long = (blocks >= 4) & (length[opening] >= SHORTEST_BLOCK).all(axis=0)
-    a, b, c, d = side[opening]
-    is_seven_block, alternates = is_long & (a == b) & (b != c) & (c == d), is_long & (a != b) & (c != d)
-    position = np.arange(len(starts)) - first
-    for test, needs_other_stimuli in [
-        (is_seven_block * position // 4, False),
-        (alternates * position // 2, True),
-    ]:
-        if not test.any():
-            continue
-        number = np.empty(len(trials), int)
-        number[order] = np.repeat(test, length)
-        if export.stimulus is not None:
-            sitting, sittings = pd.factorize(trials["person"].to_numpy() * (test.max() + 1) + number)
-            stimulus = export.stimulus.iloc[trials.index]
-            sets = stimulus_sets(sitting, stimulus, len(sittings))
-            codes, names = pd.Index(sets, dtype=str).factorize()
-            by_stimuli = _Division("the stimuli, of which one names each test", names, codes[sitting])
-            is_sorted_by_stimulus = stimulus.nunique() <= len(names)
-            if not is_sorted_by_stimulus and len(_with_several(by_stimuli, trials)):
-                yield by_stimuli
-        if not needs_other_stimuli:
-            yield _Division("the order of the rows", pd.RangeIndex(1, test.max() + 2).astype(str), number)
+    person, side, length = ordered[starts, 0], ordered[starts, 1], np.diff(starts, append=len(trials))
+    own_first, own_end = np.searchsorted(person, person), np.searchsorted(person, person, "right")
+    first_four = np.minimum(own_first + np.arange(4)[:, None], len(starts) - 1)
+    shortest = np.where(own_end - own_first >= 4, length[first_four].min(axis=0), 0)
+    changes = np.diff(side[first_four], axis=0).T != 0
+    is_seven_block = (shortest >= SHORTEST_BLOCK) & (changes == [False, True, False]).all(axis=1)
+    is_five_block = (shortest >= 2 * SHORTEST_BLOCK) & changes[:, 0] & changes[:, 2]
+    position = np.arange(len(starts)) - own_first
+    number = np.select([is_seven_block, is_five_block], [position // 4, position // 2])
+    block_of_trial = np.empty(len(trials), int)
+    block_of_trial[order] = np.repeat(np.arange(len(starts)), length)
+    return number[block_of_trial], is_five_block[block_of_trial]
+
+
+def _names_practice(export: Export, trials: pd.DataFrame) -> bool:
+    """Return whether any of the trials is said to be practice."""
+    names = (column.iloc[trials.index].unique() for column in (export.pairing, export.block, *export.phases))
+    return any(columns.PRACTICE.search(name) for distinct in names for name in distinct)
 
 
 def _in_two_sittings(export: Export, trials: pd.DataFrame) -> np.ndarray:
     """Find the people who have trials of one block in two files, or on two dates."""
+    if len(export.block.index.levels[0]) == 1 and not export.sittings:
+        return np.zeros(0, int)
     seen = trials[["person", "incongruent", "rank"]].assign(file=export.block.index.codes[0][trials.index])
     for number, sitting in enumerate(export.sittings):
         seen[number] = sitting.factorize()[0][trials.index]
@@ -200,12 +208,12 @@ def different_tests(export: Export, trials: pd.DataFrame, people: int) -> np.nda
     elif pairings.is_definition(export.definitions.iloc[trials.index[0]]):
         telling = [cells.map_values(export.definitions, pairings.with_keys_in_order)]
     for column in telling:
-        if (sets := stimulus_sets(trials["person"].to_numpy(), column.iloc[trials.index], people)).any():
+        if (sets := _stimulus_sets(trials["person"].to_numpy(), column.iloc[trials.index], people)).any():
             return sets
     return np.full(people, "", object)
 
 
-def stimulus_sets(person: np.ndarray, stimulus: pd.Series, people: int) -> np.ndarray:
+def _stimulus_sets(person: np.ndarray, stimulus: pd.Series, people: int) -> np.ndarray:
     """Name each person's set of stimuli by one that only it has. With one set, all names are empty."""
     codes, stimuli = stimulus.factorize()
     trials = np.bincount(person, minlength=people)
