@@ -35,7 +35,9 @@ def draw_row(canvas, x, y, row):
     canvas.drawString(x, y, row)
 
 
-def as_pdf(*, label="{}: ", margin=None, asks_in="Times-Roman", draw=draw_row, extra=None, turns=TURNS):
+def as_pdf(
+    *, label="{}: ", margin=None, asks_in="Times-Roman", draw=draw_row, extra=None, turns=TURNS, gap=1
+):
     """`margin(name, n)` gives a label and how many rows below its turn's first it stands."""
     canvas, y = Canvas(None, (612, 792), invariant=True), 750
     for number, (name, text) in enumerate(turns):
@@ -47,7 +49,7 @@ def as_pdf(*, label="{}: ", margin=None, asks_in="Times-Roman", draw=draw_row, e
         for row in textwrap.wrap(label.format(name) + text, 66):
             draw(canvas, 120, y, row)
             y -= 13
-        y -= 13
+        y -= 13 * gap
     if extra:
         extra(canvas)
     canvas.showPage()

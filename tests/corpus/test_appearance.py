@@ -120,6 +120,7 @@ PDFS = {
     "bold and labelled": lambda: as_pdf(asks_in="Times-Bold"),
     "labels half a row low": lambda: as_pdf(label="", margin=low(0.6)),
     "labels a row low": lambda: as_pdf(label="", margin=low(1)),
+    "labels a row low, no gaps": lambda: as_pdf(label="", margin=low(1), gap=0),
     "italic, labels a row low": lambda: as_pdf(label="", asks_in="Times-Italic", margin=low(1.1)),
     "italic, labels missing": lambda: as_pdf(
         label="", asks_in="Times-Italic", margin=lambda name, n: (name.split()[1] * (n not in {4, 9}), 0)

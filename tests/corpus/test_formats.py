@@ -29,6 +29,12 @@ SAVED = {
     "margin.txt": as_text("{m}.{s:02}\t{name}: {text}"),
     "bracketed.txt": as_text("[{name}] {text}"),
     "renamed-captions.txt": "WEBVTT\n\n" + as_text("{n}\n" + CUE + "\n{name}: {text}\n"),
+    "parentheses.txt": as_text("({name}) {text}"),
+    "hearing.txt": as_text("{name}. {text}").replace(ASKER, "Ms. VARROW").replace(TELLER, "Mr. TEAGUE"),
+    "questions-only.txt": as_text("{name}: {text}\n").replace(ASKER, "Q").replace(f"{TELLER}: ", ""),
+    "labels-lost.txt": as_text("{name}: {text}\n")
+    .replace(f"{TELLER}: I went", "I went")
+    .replace(f"{ASKER}: What k", "What k"),
     "participant.txt": as_text("{name}: {text}").replace(ASKER, "I").replace(TELLER, "P"),
     "a.srt": as_text("{n}\n" + CUE.replace(".", ",") + "\n[{name}]: {text}\n"),
     "a.vtt": "WEBVTT\n\nNOTE I made this\n\n"
@@ -100,8 +106,8 @@ def test_a_stray_byte_is_refused_with_its_line():
         ("a.json", '{"segments": [\n{"text"', "not JSON from line 2"),
         ("a.json", '{"results": 3}', "no list of `segments`"),
         ("a.csv", "file,group\na.txt,b\n", "needs a column for what is said"),
-        ("a.csv", "speaker,text,kept\nA,I ran.,perhaps\n", "row 2 has 'perhaps' under kept"),
-        ("a.csv", "page,speaker,text\niv,A,I ran.\n", "row 2 has the page 'iv'"),
+        ("a.csv", "speaker,text,kept\nA,I ran.,perhaps\n", "row 2 has neither yes nor no"),
+        ("a.csv", "page,speaker,text\niv,A,I ran.\n", "row 2 has no page's number"),
     ],
     ids=range(7),
 )

@@ -77,6 +77,7 @@ rule corpus_page:
         key=plan.key(
             "episodica.corpus.corpus_page",
             reads=["workflow/report/corpus.html.j2", "workflow/report/report.css"],
+            name=settings.run,
             **OVERVIEW,
         ),
     log:

@@ -28,6 +28,7 @@ _MARGIN_NUMBER = {  # a number that a wide gap parts from its row, on the left o
     "right": re.compile(r"(?:\t|\s\s|^)(\d{1,4})$"),
 }
 _REFERENCE = re.compile(r"\d+:\d+|[\w)\"”][,.:\t ]+\d{1,3}([-–]\d+)?(ff?|n)?[,;]?$|\b[Ss]ee also\b")
+_DIGIT = re.compile(r"\d")
 _INDEX = re.compile(r"(\w+ )?index( of [\w ]+)?:?", re.IGNORECASE)
 _CONTINUED = re.compile(r"\(\s*cont", re.IGNORECASE)
 
@@ -84,8 +85,8 @@ def body_rows(pages: Sequence[Page], patterns: Sequence[re.Pattern[str]]) -> tup
 def plain_characters(text: str) -> str:
     """Resolve a web page's entities and a font's ligatures, and drop the characters that do not print."""
     text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
-    text = re.sub(r"(?<=[\w-])\xad *$", "-", unicodedata.normalize("NFC", text), flags=re.MULTILINE)
-    text = re.sub(r"([^\w\n])\1{80,}", lambda run: run[1] * 80, text)  # long rules only slow the rest
+    text = re.sub(r"\xad(?<=[\w-].) *$", "-", unicodedata.normalize("NFC", text), flags=re.MULTILINE)
+    text = re.sub(r"([^\w\n])\1\1{79,}", lambda run: run[1] * 80, text)  # long rules only slow the rest
     return text.translate(_PLAIN)
 
 
@@ -152,8 +153,10 @@ def _unnumbered(rows: list[Row]) -> list[Row]:
 
 def _without_index(rows: list[Row]) -> list[Row]:
     """Drop an index or a table of contents: a page, or the rest of one, whose rows end in numbers."""
-    headings = [index for index, row in enumerate(rows) if _INDEX.fullmatch(row.text)]
+    headings = [index for index, row in enumerate(rows) if len(row.text) < 80 and _INDEX.fullmatch(row.text)]
     for start in [0, *headings]:
+        if sum(bool(_DIGIT.search(row.text[-80:])) for row in rows[start:]) <= len(rows[start:]) / 2:
+            continue
         entries = [row for row in rows[start:] if not STAMP.search(row.text)]
         references = sum(bool(_REFERENCE.search(row.text[-80:])) for row in entries)
         if references >= 3 and references > 0.5 * len(rows[start:]) > sum(

@@ -7,6 +7,7 @@ narrator's words are at stake.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 
 from episodica.corpus.clean import reasons
 from episodica.corpus.clean.attribution import OTHERS
@@ -27,7 +28,7 @@ _TIME = re.compile(r"(?<![\w$£€.:])\d\d?[:.]\d\d(?:[:.]\d\d)?(?![\d%]|\s?(?i:
 _SPOKEN_TIME = re.compile(
     r"\b(?:at|about|around|until|till?|to|by|from|was|of|for|and|or|a|the|before|after) $"
 )
-_LABEL = re.compile(r"(?:^|(?<=[.?!\]] ))((?:[A-Z][\w.'-]* ?){1,3}):(?= |$)")
+_LABEL = re.compile(r"(?:^|(?<=[.?!\]] ))([A-Z][\w.'-]*(?: [\w.'-]+){0,3}):(?= [A-Z]|$)")
 _QUOTATION = re.compile(r"\"[^\"]{0,400}\"|(?<!\w)'[A-Z].{0,400}?[.?!,]'")
 
 
@@ -43,11 +44,14 @@ def doubts_of_ocr(pages: Sequence[Page]) -> Iterator[str]:
 def doubts_of_reading(pages: Sequence[Page], turns: Sequence[Turn]) -> Iterator[str]:
     """Yield what there is to doubt in how a file was read, whoever its narrator is."""
     yield from doubts_of_ocr(pages)
-    kept, words = _words([turn for turn in turns if turn.kept]), _words(turns)
+    kept, words = (
+        _words([turn for turn in turns if turn.kept]),
+        _words([t for t in turns if t.reason != reasons.PROSE]),
+    )
     if kept < _FEW_WORDS:
         yield f"Only {kept} words are kept."
     elif kept < _SMALL_SHARE * words:
-        yield f"Only {kept / words:.0%} of its words are kept."
+        yield f"Only {kept:,} of its {_words(turns):,} words are kept."
     written = [turn for page in pages for turn in page.turns if turn.kept is not None]
     narrators = Counter(turn.speaker for turn in written if turn.kept and turn.speaker).most_common(1)
     renamed = [
@@ -87,7 +91,10 @@ def doubts_of_speech(
     kept = [turn for turn in turns if turn.kept]
     narrator, own = kept[0].speaker, _words(kept)
     yield from _doubts_of_layout(passages, layout, narrator, is_named)
-    lost = [turn for turn in turns if not turn.kept and _is_own_story(turn, self_word)]
+    # A writer's arrival and leave-taking are in the first person too.
+    amid = set(turns[turns.index(kept[0]) : len(turns) - turns[::-1].index(kept[-1])])
+    dropped = (turn for turn in turns if not turn.kept and (turn.reason != reasons.PROSE or turn in amid))
+    lost = [turn for turn in dropped if _is_own_story(turn, self_word)]
     if _words(lost) > _AT_STAKE * own and not (is_named and all(turn.speaker for turn in lost)):
         yield (
             f"{_words(lost):,} dropped words on {_pages_of(lost)} are rich in self words, "
@@ -119,23 +126,37 @@ def _doubts_of_layout(
     elif layout == "quoted" and words[OTHERS] > 3 * _AT_STAKE * own:
         yield f"Other people are quoted for {words[OTHERS]:,} words, against the narrator's {own:,}."
     elif layout == "labelled" and not is_named:
-        if not words:
-            yield "Only one speaker has a label, so any questions are taken for the narrator's."
-        turns, asking = turns_and_questions(passages)
-        for other, count in words.most_common(2):
-            is_interviewer = asking[other] / turns[other] > 2 * asking[narrator] / turns[narrator] + 0.1
-            if count > own * (1 if is_interviewer else 0.3):
-                yield (
-                    f"{other} says {count:,} words, against the narrator's {own:,}. "
-                    "Name the narrator under `speaker` in the sheet."
-                )
+        yield from _doubts_of_narrator(passages, narrator, own, words)
+
+
+def _doubts_of_narrator(
+    passages: Sequence[Passage], narrator: str, own: int, others: Counter[str]
+) -> Iterator[str]:
+    """Yield doubts about the choice among labels, given the narrator's words and each other speaker's."""
+    if not others:
+        yield "Only one speaker has a label, so any questions are taken for the narrator's."
+    turns, asking = turns_and_questions(passages)
+    order = [speaker for speaker, _ in groupby(passage.speaker for passage in passages if passage.speaker)]
+    exchanges = Counter(map(frozenset, pairwise(order)))
+    for other, count in others.most_common(3):
+        is_interviewer = asking[other] / turns[other] > 2 * asking[narrator] / turns[narrator] + 0.1
+        if count > own * (1 if is_interviewer else 0.3):
+            yield (
+                f"{other} says {count:,} words, against the narrator's {own:,}. "
+                "Name the narrator under `speaker` in the sheet."
+            )
+        elif count > _AT_STAKE * own and not is_interviewer and not exchanges[frozenset((other, narrator))]:
+            yield f"{other} says {count:,} words and never beside {narrator}, so may be the same person."
 
 
 def _is_own_story(turn: Turn, self_word: re.Pattern[str]) -> bool:
     """Return whether dropped text reads as the narrator would, and not as an interviewer or a writer."""
     words = len(turn.text.split())
     is_interviewer = turn.reason == reasons.OTHER_SPEAKER
-    if words < (40 if is_interviewer else 15) or turn.speaker in {OTHERS, UNASSIGNED}:
+    if words < (40 if is_interviewer else 25 if turn.reason == reasons.PROSE else 15) or turn.speaker in {
+        OTHERS,
+        UNASSIGNED,
+    }:
         return False
     rivals = (_THIRD_PERSON if turn.reason == reasons.PROSE else _YOU).findall(turn.text)
     selves = len(self_word.findall(turn.text))

@@ -19,6 +19,8 @@ _ASIDE = rf"(?:{_CONTINUED}| ?[(\[][^)\]]{{1,30}}[)\]])?(?:(?:\s+|\s*[-–|] )(?
 _STYLES = {
     "colon": re.compile(rf"{_NAME}{_ASIDE}\s?[:：](?!\d\d|//)[*_]*\s*"),
     "brackets": re.compile(rf"\[{_NAME}\](?P<continued>)(?:\s*(?:{TIME.pattern}))?(?::\s*|\s+(?![a-z])|$)"),
+    "parentheses": re.compile(rf"\({_NAME}\)(?P<continued>):?\s+(?![a-z])"),
+    "full stop": re.compile(r"(?P<name>(?:(?i:mrs?|ms|dr)\. )?[A-Z][A-Z'’-]+)(?P<continued>)\.[-–— ]+(?=\S)"),
     "letter": re.compile(r"(?P<name>[QA])(?P<continued>)(?:[.,;)]\s*|\t|\s\s+| ?[-–—] | (?=[A-Z]))"),
     "alone": re.compile(rf"{_NAME}{_ASIDE}(?<![.?!])$"),
     "column": re.compile(rf"{_NAME}{_ASIDE}(?<![.?!])(?:\t|\s\s+| [-–—] )\s*"),
@@ -94,8 +96,9 @@ def find_labels(rows: list[Row]) -> list[Label | None]:
     ]
     recurring = {style: _recurring(labels, 2 if style == "colon" else 3) for style, labels in styles.items()}
     recurring["letter"] = recurring["letter"] if len(recurring["letter"]) == 2 else Counter()
-    if len(recurring["brackets"]) < 2 or any(STAGE_NOTE.search(key) for key in recurring["brackets"]):
-        recurring["brackets"] = Counter()  # "[Laughter]" recurs too
+    for style in ("brackets", "parentheses", "full stop"):  # "[Laughter]" and "OK." recur too
+        if len(recurring[style]) < 2 or any(map(STAGE_NOTE.search, recurring[style])):
+            recurring[style] = Counter()
     # Court transcripts name most speakers, but give Q and A to an examination.
     usual = max(_STYLES, key=lambda style: recurring[style].total())
     known = recurring[usual] + recurring["letter"]

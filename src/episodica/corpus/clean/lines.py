@@ -1,26 +1,23 @@
 """The narrator's lines: from a file in one call, as the stage `lines`, and in their stored form."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
-from heapq import nlargest
+from dataclasses import asdict, dataclass, field, replace
 from itertools import starmap, zip_longest
 from pathlib import Path
 
 import pandas as pd
 
 from episodica import artifacts
-from episodica.corpus.clean.speech import Line, Speech, find_speech
-from episodica.corpus.page import Page, PageSettings, load_pages
+from episodica.corpus.clean.speech import SPEAKERS_FOUND, Line, Speech, find_speech
+from episodica.corpus.page import Page, PageSettings, Turn, load_pages
 from episodica.corpus.page_ranges import PageRanges
 from episodica.corpus.read.pages import read_pages
 from episodica.corpus.settings import CleaningSettings
 from episodica.errors import InputError
 
-_SAMPLES = 4
-_SAMPLE_WORDS = 30
-
 LINES = artifacts.Format("lines", 2)
 _COLUMNS = {"page": "int64", "text": "str"}
+_TURN_COLUMNS = {"page": "int64", "speaker": "str", "text": "str", "kept": "bool", "reason": "str"}
 
 
 @dataclass(frozen=True)
@@ -33,10 +30,12 @@ class TranscriptSummary:
         How each page was read, and its OCR confidence.
     speakers : dict[str, int]
         How many words each speaker says.
-    dropped : list[tuple[int, str, str]]
-        The longest passages that were left out, as (page, speaker, text). Lost speech would show there.
+    words_read : int
+        The words that are kept and dropped.
     problem : str
         Why the transcript cannot be used, or "".
+    dropped : list[tuple[int, str, str]]
+        Samples of what was left out, as (page, speaker, text). Only version 1 has them, and no turns.
     """
 
     file: str
@@ -47,9 +46,9 @@ class TranscriptSummary:
     speakers: dict[str, int]
     labels: dict[str, str]
     words_read: int
-    dropped: list[tuple[int, str, str]]
     problem: str
     doubts: list[str]
+    dropped: list[tuple[int, str, str]] = field(default_factory=list)
 
 
 def narrator_lines(path: Path | str, speaker: str = "", settings: PageSettings | None = None) -> list[Line]:
@@ -112,6 +111,15 @@ def load_lines(path: Path, row: Mapping[str, str] | None = None) -> tuple[pd.Dat
     )
 
 
+def load_turns(path: Path) -> list[Turn]:
+    """Return all of a transcript's text with its fate, from an artifact of the stage `lines`."""
+    stored = artifacts.read(path, LINES)
+    if "turns" not in stored.table_names:
+        return []
+    table = stored.table("turns")
+    return list(map(Turn, *(table[name].tolist() for name in Turn._fields)))
+
+
 def read_lines(*paths: Path, sheet: Sequence[Mapping[str, str]] = ()) -> pd.DataFrame:
     """Load the stored lines of some transcripts as one table.
 
@@ -138,8 +146,12 @@ def read_lines(*paths: Path, sheet: Sequence[Mapping[str, str]] = ()) -> pd.Data
 
 
 def require_speech(summaries: Iterable[TranscriptSummary]) -> None:
-    """Raise one InputError that names every transcript that gave no speech."""
-    if problems := [f"{summary.file}: {summary.problem}" for summary in summaries if summary.problem]:
+    """Raise one InputError that names each transcript without speech, but no speaker, for it is logged."""
+    causes = (
+        (summary.file, summary.problem.partition(SPEAKERS_FOUND)) for summary in summaries if summary.problem
+    )
+    advice = " Name one of its speakers under `speaker` in the sheet."
+    if problems := [f"{file}: {cause}{advice * bool(listed)}" for file, (cause, listed, _) in causes]:
         raise InputError(
             "\n  ".join(["These transcripts cannot be used. corpus.html shows each:", *problems])
         )
@@ -152,7 +164,7 @@ def run(
     settings: CleaningSettings,
     output: Path,
 ) -> None:
-    """Run the stage `lines`, which stores one speaker's lines and a summary of the cleaning.
+    """Run the stage `lines`, which stores one speaker's lines, all the turns, and a summary.
 
     Parameters
     ----------
@@ -167,17 +179,15 @@ def run(
     """
     read, unreadable = load_pages(pages)
     speech = find_speech(read, speaker, settings, person=person)
-    table = pd.DataFrame(speech.lines(), columns=list(_COLUMNS)).astype(_COLUMNS)
-    artifacts.write(
-        output, LINES, tables={"lines": table}, metadata=asdict(_summarize(read, speech, unreadable))
-    )
+    tables = {
+        "lines": pd.DataFrame(speech.lines(), columns=list(_COLUMNS)).astype(_COLUMNS),
+        "turns": pd.DataFrame(speech.turns(), columns=list(_TURN_COLUMNS)).astype(_TURN_COLUMNS),
+    }
+    artifacts.write(output, LINES, tables=tables, metadata=asdict(_summarize(read, speech, unreadable)))
 
 
 def _summarize(pages: Sequence[Page], speech: Speech, unreadable: str) -> TranscriptSummary:
-    words_read = sum(len(page.text.split()) for page in pages)
     problem = unreadable or speech.problem
-    dropped = [passage for passage in speech.passages if not speech.is_kept(passage)]
-    longest = nlargest(_SAMPLES, dropped, key=lambda passage: len(passage.text))
     return TranscriptSummary(
         file="",
         methods=[page.method for page in pages],
@@ -186,8 +196,7 @@ def _summarize(pages: Sequence[Page], speech: Speech, unreadable: str) -> Transc
         narrator=speech.narrator,
         speakers=dict(speech.speakers.most_common()),
         labels=speech.labels,
-        words_read=words_read,
-        dropped=[(p.page, p.speaker, _opening(p.text)) for p in longest],
+        words_read=sum(len(passage.text.split()) for passage in speech.passages),
         problem=problem,
         doubts=[] if problem else list(speech.doubts),
     )
@@ -199,8 +208,3 @@ def _excerpt_problem(excerpt: PageRanges, count: int, spoken_pages: Iterable[int
     if not any(page in excerpt for page in spoken_pages):
         return f"the narrator says nothing on pages {excerpt.text}. Choose other pages in the sheet."
     return ""
-
-
-def _opening(text: str) -> str:
-    words = text.split()
-    return " ".join(words[:_SAMPLE_WORDS]) + " …" * (len(words) > _SAMPLE_WORDS)

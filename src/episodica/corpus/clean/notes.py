@@ -11,6 +11,7 @@ _ASIDE = re.compile(
     r"\[(?:[^\[\]]|\[[^\[\]]{0,120}\]){0,600}+\]|[\[({][^\[\](){}]{0,120}[\])}]|<[^<>]{0,60}>"
     r"|(?<!\S)/[a-z ]{4,20}/|(?P<stamp>-{5,}[^a-z\n\f-]{1,60}-{5,}|#?\b\d\d:\d\d:\d\d(?:[-.,:]\d+)?#?)"
 )
+_MAY_HOLD_ASIDE = re.compile(r"[\[({</]|-----|:\d\d:")  # a quick test, which most speech fails
 STAGE_NOTE = re.compile(
     r"""\b(laugh\w*|chuckl\w+|giggl\w+|paus\w+|sigh(s|ing|ed)?|cough\w*|sneez\w+|cries|crying|weep\w+
     |sob(s|bing)|smil(es|ing)|nod(s|ding)|shrug\w+|shakes|gestur\w+|point(s|ing)|indicat\w+|imitat\w+
@@ -42,6 +43,9 @@ def cut_at_notes(passage: Passage, patterns: Sequence[re.Pattern[str]]) -> Itera
         The pieces in order. Those that are not speech have a reason in place of the speaker.
     """
     text = passage.text
+    if not patterns and not _MAY_HOLD_ASIDE.search(text):
+        yield passage
+        return
     cuts = [(*aside.span(), reasons.NOTE) for aside in _ASIDE.finditer(text) if _is_note(aside)]
     for pattern in patterns:
         matches = pattern.finditer(re.sub(r"\s", " ", text))

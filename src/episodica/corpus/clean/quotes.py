@@ -9,6 +9,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import repeat
 from typing import NamedTuple
 
@@ -91,8 +92,8 @@ def _most_likely_spans(
         if mark:
             shape, weight = _shape(text, mark), 1 if mark.start() else _FIRST_MARK
             steps = [
-                min((cost + weight * _step_cost(path[-1], depth, shape), path) for cost, path in best)
-                for depth in _DEPTHS
+                min([(cost + weight * step, path) for (cost, path), step in zip(best, costs, strict=True)])
+                for costs in _step_costs(shape)
             ]
             best = [(cost, (*path, depth)) for depth, (cost, path) in zip(_DEPTHS, steps, strict=True)]
         speech = evidence(text[start:stop])
@@ -111,6 +112,12 @@ def _shape(text: str, mark: re.Match[str]) -> int:
     if not before or not after or mark[0] in "«»":
         return 1 if not before or mark[0] == "«" else -1
     return (before.isspace() or before in "([") - (after.isspace() or after in ",.;:)]?!")
+
+
+@cache
+def _step_costs(shape: int) -> list[list[float]]:
+    """Return, for each depth, what it costs to reach it from each depth across a mark of some shape."""
+    return [[_step_cost(depth, next_depth, shape) for depth in _DEPTHS] for next_depth in _DEPTHS]
 
 
 def _step_cost(depth: int, next_depth: int, shape: int) -> float:

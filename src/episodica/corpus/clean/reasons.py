@@ -15,9 +15,6 @@ NOT_KEPT = "marked as not kept"
 # Text that is cut from the middle of a turn, which then goes on as if it had not been there.
 ASIDES = (NOTE, PATTERN)
 
-CORRECT_THE_TURNS = (
-    "Run `episodica text FILE --turns > FILE.csv`, correct its column `kept`, and list that in the sheet."
-)
 REMEDIES = {
     OTHER_SPEAKER: "Somebody else says it. If that is the narrator, name her under `speaker` in the sheet.",
     PROSE: "It is outside quotation marks, or the writer says it. If it is speech, put a mark before it.",

@@ -53,7 +53,8 @@ def merge_labels(labels: Sequence[Label]) -> dict[str, str]:
         others = [
             other
             for other in islice(dict.fromkeys(speakers.values()), _MOST_SPEAKERS)
-            if replies[frozenset((key, other))] <= count / 2 or names[key] in introduced[other]
+            if replies[frozenset((key, other))] <= max(count / 2, names[other] in introduced[key])
+            or names[key] in introduced[other]
         ]
         same = [o for o in others if (introduced[key] | {names[key]}) & (introduced[o] | {names[o]})]
         misread = (other for other in others if _misreads(names[key], names[other]))
@@ -92,7 +93,7 @@ def find_narrator(passages: Sequence[Passage]) -> str:
     answering = [s for s in words if _ANSWERS.fullmatch(label_key(s)) and 10 * words[s] > words.total()]
     if len(answering) == 1:
         return answering[0]
-    candidates = [speaker for speaker, _ in words.most_common() if not _ASKS.fullmatch(label_key(speaker))]
+    candidates = [speaker for speaker, _ in words.most_common() if not names_interviewer(speaker)]
     turns, asking = turns_and_questions(passages)
     if tellers := [speaker for speaker in candidates if asking[speaker] < 0.4 * turns[speaker]]:
         teller, talker = tellers[0], candidates[0]
@@ -103,6 +104,11 @@ def find_narrator(passages: Sequence[Passage]) -> str:
         candidates and words[candidates[0]] >= _CLEAR_LEAD * words[candidates[1]]
     )
     return candidates[0] if leads else ""
+
+
+def names_interviewer(label: str) -> bool:
+    """Return whether a label, such as "Q", says that its speaker asks the questions."""
+    return bool(_ASKS.fullmatch(label_key(label)))
 
 
 def turns_and_questions(passages: Sequence[Passage]) -> tuple[Counter[str], Counter[str]]:

@@ -17,6 +17,7 @@ from episodica.corpus.page import Page, Turn
 from episodica.corpus.settings import CleaningSettings
 
 EVERYONE = "all"
+SPEAKERS_FOUND = " The speakers found are "
 
 
 class Line(NamedTuple):
@@ -203,6 +204,4 @@ def _with_narrator(speech: Speech, person: str = "") -> Speech:
 
 def _unresolved(speech: Speech, cause: str) -> Speech:
     found = ", ".join(f"{name} ({words:,} words)" for name, words in speech.speakers.most_common(12))
-    return replace(
-        speech, narrator="", problem=f"{cause}. The speakers found are {found}. Name one as the speaker."
-    )
+    return replace(speech, narrator="", problem=f"{cause}.{SPEAKERS_FOUND}{found}. Name one as the speaker.")

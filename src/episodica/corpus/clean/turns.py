@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from episodica.corpus.clean import reasons
+from episodica.corpus.clean.attribution import NARRATOR
 from episodica.corpus.clean.headings import closes_interview, is_heading
 from episodica.corpus.clean.labels import Label, find_labels, split_at_labels
 from episodica.corpus.clean.passages import (
@@ -14,7 +16,7 @@ from episodica.corpus.clean.passages import (
     paragraphs_of,
     wrap_width,
 )
-from episodica.corpus.clean.speakers import merge_labels
+from episodica.corpus.clean.speakers import merge_labels, names_interviewer
 
 UNASSIGNED = "unassigned"
 
@@ -102,7 +104,7 @@ def parse_dialogue(rows: list[Row]) -> Dialogue | None:
         row._replace(speaker=UNASSIGNED if turn.is_unassigned else speaker)
         if speaker or turn.is_unassigned
         else row._replace(reason=reasons.FRONT_MATTER if index < start else reasons.END_MATTER)
-        for index, (turn, speaker) in enumerate(zip(turns, speakers, strict=True))
+        for index, (turn, speaker) in enumerate(_with_lost_labels(turns, speakers, wrap_width(rows)))
         for row in (turn.rows if speaker else turn.written)
         if row.text
     ]
@@ -157,6 +159,52 @@ def _paragraphs_by_turn(paragraphs: list[list[Row]], turns: int) -> list[list[Ro
     if len(paragraphs) == turns or (len(paragraphs) > turns and asking[-1:] == [turns - 2]):
         return [*paragraphs[: turns - 1], [row for rows in paragraphs[turns - 1 :] for row in rows]]
     return []
+
+
+def _with_lost_labels(turns: list[_Turn], speakers: list[str], width: int) -> list[tuple[_Turn, str]]:
+    """Pair turns with their speakers, and find the turn that has no label where a label comes twice."""
+    pairs = list(zip(turns, speakers, strict=True))
+    counts = Counter(speaker for turn, speaker in pairs if speaker and turn.words)
+    asking = Counter(speaker for turn, speaker in pairs if _asks(turn.rows[:1]) or _asks(turn.rows))
+    askers = [
+        speaker
+        for speaker, count in counts.most_common()
+        if asking[speaker] >= 0.4 * count or names_interviewer(speaker)
+    ]
+    tellers = [speaker for speaker, _ in counts.most_common() if speaker not in askers]
+    only_questions = not tellers and all(map(names_interviewer, askers))
+    if not askers or not (tellers or only_questions):
+        return pairs
+    mended = []
+    for (turn, speaker), (below, next_speaker) in pairwise([*pairs, (turns[0], "")]):
+        is_repeated = speaker == next_speaker and not (below.label and below.label.continued)
+        rows = [row for row in turn.rows if row.text]
+        cut = len(rows)
+        if speaker and (is_repeated or only_questions):
+            cut = _start_of_lost_turn(paragraphs_of(rows, width), speaker in askers, only_questions)
+        other = [*tellers, NARRATOR][0] if speaker in askers else askers[0]
+        parts = [(turn._replace(rows=rows[:cut]), speaker), (_Turn(None, rows[cut:]), other)]
+        mended += parts if cut < len(rows) else [(turn, speaker)]
+    return mended
+
+
+def _start_of_lost_turn(paragraphs: list[list[Row]], is_asker: bool, only_questions: bool) -> int:
+    """Count the rows before an answer under the interviewer's label, or a question under the narrator's."""
+    asks = list(map(_asks, paragraphs))
+    own = len(paragraphs)
+    if only_questions:
+        own = 1
+    elif is_asker and any(asks):
+        own = asks.index(True) + 1
+    elif not is_asker and len(asks) > 1 and asks[-1]:
+        own -= 1
+    return sum(map(len, paragraphs[:own]))
+
+
+def _asks(rows: list[Row]) -> bool:
+    """Return whether a paragraph is a question, or a short one holds a question."""
+    text = " ".join(row.text for row in rows)
+    return text.endswith("?") or (len(text) < 120 and "?" in text)
 
 
 def _start(turns: list[_Turn], speakers: list[str]) -> int:

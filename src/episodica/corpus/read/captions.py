@@ -76,9 +76,9 @@ def table_pages(path: Path) -> list[Page]:
     turns, page = [], 1
     for row, number, name, said, kept, reason in cells.itertuples(name=None):
         if number and not (re.fullmatch(r"[0-9]{1,6}(\.0)?", number) and 0 < float(number) <= _MOST_PAGES):
-            raise InputError(f"row {row} has the page {number!r}, which is no page's number.")
+            raise InputError(f"row {row} has no page's number under page.")
         if kept.lower() not in _KEPT:
-            raise InputError(f"row {row} has {kept!r} under kept. Write yes or no.")
+            raise InputError(f"row {row} has neither yes nor no under kept.")
         page = int(float(number or page))
         turns.append(Turn(page, _unescaped(name).rstrip(":"), _unescaped(said), _KEPT[kept.lower()], reason))
     return _pages(_with_labels_read(turns))

@@ -131,35 +131,45 @@ def _with_labels_raised(rows: list[_WordRow], letter: float) -> list[_WordRow]:
     if not labels or len(body) < 2:
         return rows
     heights, leading = [row[0].middle for row in body], _leading(body)
+    # A turn may start at a row that follows a sentence. It surely does below a gap, or in another type.
+    may_start = [True] + [
+        not row[0].text.islower() or above[-1].text[-1] in ".?!-—" for above, row in pairwise(body)
+    ]
     starts = [0] + [
         index
         for index, (above, row) in enumerate(pairwise(body), 1)
         if row[0].middle - above[0].middle > _SPACED * leading
         or not {word.style for word in above} & {word.style for word in row}
     ]
-    beside = [max(bisect_right(heights, label[0].middle + leading / 4) - 1, 0) for label in labels]
-    first = [starts[bisect_right(starts, index) - 1] for index in beside]
-    drops = [(label[0].middle - heights[index]) / leading for label, index in zip(labels, first, strict=True)]
-    # No turn starts in mid-sentence, so one label there shows that they are not where they belong.
-    in_mid_sentence = any(
-        body[index][0].text.islower() and index not in starts and body[index - 1][-1].text[-1] not in ".?!-—"
-        for label, drop in zip(labels, drops, strict=True)
-        for index, height in enumerate(heights)
-        if drop > 0.3 and abs(label[0].middle - height) < 0.6 * leading
-    )
-    own = [drop > 0.3 and first.count(index) == 1 for drop, index in zip(drops, first, strict=True)]
-    if not in_mid_sentence or sum(own) <= len(labels) / 2:
-        return rows
+
+    def rows_above(by: float) -> list[int]:
+        return [max(bisect_right(heights, label[0].middle - by * leading) - 1, 0) for label in labels]
+
+    if all(may_start[index] or index in starts for index in [*rows_above(-0.55), *rows_above(-0.25)]):
+        return rows  # no label stands in mid-sentence
+    beside, targets = rows_above(-0.25), rows_above(0.3)
+    is_near = [
+        label[0].middle - heights[at] < 1.5 * leading for label, at in zip(labels, targets, strict=True)
+    ]
+    fitting = sum(near and (may_start[at] or at in starts) for near, at in zip(is_near, targets, strict=True))
+    if fitting < 0.9 * len(labels):  # they are not all a row low, but may be centred beside their paragraphs
+        targets = [starts[bisect_right(starts, index) - 1] for index in beside]
+        if len(set(targets)) < len(targets):
+            return rows
     words = [word for row in body for word in row]
-    for label, index, is_raised in zip(labels, first, own, strict=True):
-        level = body[index][0] if is_raised else label[0]
-        words += [word._replace(top=level.top, bottom=level.bottom) for word in label]
+    for label, index in zip(labels, targets, strict=True):
+        words += [word._replace(top=body[index][0].top, bottom=body[index][0].bottom) for word in label]
     return rows_of(words)
 
 
 def _margin_and_body(rows: list[_WordRow], letter: float) -> tuple[list[_WordRow], list[_WordRow]]:
     """Part the rows into what stands alone in the left margin, and the rest."""
-    edges = Counter(round(row[0].left / letter) for row in rows if len(row) > 3)
+    openings = (
+        next((word for before, word in pairwise(row[:4]) if word.left - before.right > _TAB * letter), row[0])
+        for row in rows
+        if len(row) > 3
+    )
+    edges = Counter(round(word.left / letter) for word in openings)
     edge = (max(edges, key=edges.__getitem__, default=0) - 1) * letter
     labels, body = [], []
     for row in rows:
