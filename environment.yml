@@ -6,8 +6,8 @@ dependencies:
   - python=3.12
   - tesseract>=5.3
   - pytorch-cpu>=2.6
-  - numba>=0.61
-  - numpy>=2.0
+  - numba>=0.64
+  - numpy>=2.4.5
   - pip
   - pip:
       - --editable .[actr,dev]

@@ -1,16 +1,21 @@
 import hashlib
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import requests
 
 from episodica import downloads
 from episodica.corpus import list_transcripts
+from episodica.corpus.read import tesseract
 from episodica.errors import ConfigError, InputError, UnavailableError
 from episodica.memory.design import Design
+from episodica.paths import bundled
 from episodica.runs.cache import Cache
 from episodica.runs.config import Config
 from episodica.runs.inputs import check_against_design, load_transcripts
+from tests.workflow.driver import new_study
 
 CONTENT = b"Q: Where?\nA: I was born by the sea.\n" * 9
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -19,7 +24,12 @@ SHA256 = hashlib.sha256(CONTENT).hexdigest()
 class Archive(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
-        self.send_response(self.server.status)
+        status = self.server.first_answers.pop(0) if self.server.first_answers else self.server.status
+        if status == "drop":
+            return
+        self.send_response(status)
+        if status == 429:
+            self.send_header("Retry-After", "7")
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
         self.wfile.write(self.server.body)
@@ -34,7 +44,9 @@ def study(tmp_path, monkeypatch):
     monkeypatch.setenv("SNAKEMAKE_OUTPUT_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(downloads.time, "sleep", lambda _: None)
     Cache().open()
-    return tmp_path
+    allowed = downloads.ALLOWED.set(True)
+    yield tmp_path
+    downloads.ALLOWED.reset(allowed)
 
 
 @pytest.fixture
@@ -42,6 +54,7 @@ def server(study, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Archive) as server:
         server.requests, server.status, server.body = 0, 200, CONTENT
+        server.first_answers = []
         url = f"http://127.0.0.1:{server.server_port}/a.txt"
         (study / "s.csv").write_text(f"file,group,url,sha256\ntext/a.txt,coast,{url},{SHA256}\n")
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -73,6 +86,31 @@ def test_a_failed_download_leaves_no_file(study, server, status, body, cause):
     assert not [path for path in (study / "cache").rglob("*") if path.is_file()]
     server.status, server.body = 200, CONTENT
     assert gathered()[0].path.read_bytes() == CONTENT
+
+
+def test_a_busy_server_is_tried_again_when_it_asks(server, monkeypatch):
+    server.first_answers, pauses = [503, "drop", 429], []
+    monkeypatch.setattr(downloads.time, "sleep", pauses.append)
+    assert gathered()[0].path.read_bytes() == CONTENT
+    assert pauses == [0.5, 1, 7]
+
+
+def test_a_certificate_problem_is_named(server, monkeypatch):
+    def refuse(*_, **__):
+        raise requests.exceptions.SSLError("[SSL: CERTIFICATE_VERIFY_FAILED] certificate verify failed")
+
+    monkeypatch.setattr(requests, "get", refuse)
+    with pytest.raises(UnavailableError, match="certificate cannot be verified"):
+        gathered()
+
+
+def test_a_dry_run_downloads_nothing_and_plans_the_same_keys(server, study):
+    real = new_study(study)
+    options = ("corpus", "--config", f"transcripts={study / 's.csv'}")
+    planned = real.keys(*options)
+    assert not server.requests
+    real.snakemake(*options)
+    assert (server.requests, real.keys(*options)) == (1, planned)
 
 
 def test_a_mirror_replaces_the_download_and_is_checked(study, server):
@@ -108,7 +146,7 @@ def test_an_empty_or_unknown_group_comes_with_its_mend(study):
 
 def test_a_stray_copy_is_no_second_narrator(study, capsys):
     (study / "data/coast").mkdir(parents=True)
-    for name, content in {"ann.txt": CONTENT, "ann2.txt": CONTENT, "bea.txt": CONTENT * 2}.items():
+    for name, content in {"ann.txt": CONTENT, "ann2.txt": CONTENT, "bea.txt": b"A: I ran."}.items():
         (study / "data/coast" / name).write_bytes(content)
     found = gathered("data")
     assert [(t.narrator, t.use) for t in found] == [
@@ -117,3 +155,36 @@ def test_a_stray_copy_is_no_second_narrator(study, capsys):
         ("coast/bea", "both"),
     ]
     assert "coast/ann2.txt is the same as coast/ann.txt" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("copy", "edit", "relation"),
+    [
+        ("inland/ann.txt", "", "the same as"),
+        ("coast/ann (1).txt", "A: One more thing.\n", "nearly the same as"),
+    ],
+)
+def test_a_copy_that_cannot_be_merged_is_refused(study, copy, edit, relation):
+    for group in ("coast", "inland"):
+        (study / "data" / group).mkdir(parents=True)
+    shutil.copy(bundled("data/sample/inland/caleb-thorne.txt"), "data/inland")
+    text = bundled("data/sample/coast/ivo-brannock.txt").read_text()
+    (study / "data/coast/ann.txt").write_text(text)
+    (study / "data" / copy).write_text(text + edit)
+    with pytest.raises(InputError, match=f"twice:\n  \\S+( .1..txt)? is {relation} [^\n]+\nKeep"):
+        gathered("data")
+
+
+def test_tesseract_4_is_asked_where_its_data_are(study, monkeypatch):
+    """The script answers as Tesseract 4.1.1 does."""
+    (study / "eng.traineddata").touch()
+    script = f"""#!/bin/sh
+    [ $1 = --list-langs ] && echo "List of available languages (1):" && exit
+    echo "Error opening data file {study}/$4.traineddata" >&2"""
+    (study / "tesseract").write_text(script)
+    (study / "tesseract").chmod(0o700)
+    monkeypatch.setenv("PATH", str(study))
+    monkeypatch.setattr(tesseract, "_ask", tesseract._ask.__wrapped__)
+    tesseract.require("eng")
+    with pytest.raises(UnavailableError, match="language 'deu'"):
+        tesseract.require("deu")

@@ -114,3 +114,31 @@ def test_the_schema_is_current():
 def test_one_column_marks_a_fictional_transcript(tmp_path, cell, expected):
     (tmp_path / "sheet.csv").write_text(f"file,group,fictional\na.txt,coast,{cell}\n")
     assert [transcript.fictional for transcript in list_transcripts(tmp_path / "sheet.csv")] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("header", "meant"),
+    [("Speakers", "speaker"), ("page", "pages"), ("pairs", "pair"), ("usage", "use"), ("Pair ID", "pair")],
+)
+def test_a_misspelt_header_is_refused_with_the_right_name(tmp_path, header, meant):
+    (sheet := tmp_path / "s.csv").write_text(f"file,group,{header}\na.txt,coast,1\n")
+    with pytest.raises(InputError, match=f"Did you mean {meant}[?]"):
+        list_transcripts(sheet)
+
+
+def test_a_users_own_columns_are_passed_over(tmp_path):
+    own = "age,sex,place,date,notes,interviewer,source,state,participant,title"
+    (sheet := tmp_path / "s.csv").write_text(f"file,group,pages,page,{own}\na.txt,coast,2\n")
+    assert list_transcripts(sheet)[0].pages == "2"
+
+
+def test_absolute_paths_with_one_ending_are_two_files(tmp_path):
+    paths = [tmp_path / name for name in ("2019/txt/01.txt", "2020/txt/01.txt", "2020/txt/02.txt")]
+    (sheet := tmp_path / "s.csv").write_text("file,group\n" + "".join(f"{path},coast\n" for path in paths))
+    transcripts = list_transcripts(sheet)
+    assert [transcript.path for transcript in transcripts] == paths
+    assert [transcript.file for transcript in transcripts] == [
+        "2019/txt/01.txt",
+        "2020/txt/01.txt",
+        "txt/02.txt",
+    ]

@@ -4,11 +4,12 @@ import yaml
 from episodica.errors import ConfigError
 from episodica.paths import bundled
 from episodica.runs.config import Config, generated_files, parse_config
+from episodica.runs.config_text import as_typed
 
 
 @pytest.mark.parametrize(("name", "text"), generated_files().items(), ids=generated_files())
 def test_generated_files_are_current(name, text):
-    assert bundled(name).read_text(encoding="utf-8") == text, "run: python -m episodica.runs.defaults"
+    assert bundled(name).read_text(encoding="utf-8") == text, "run: python -m episodica.runs.config"
 
 
 def test_config_yaml_reads_back_as_the_defaults():
@@ -43,3 +44,20 @@ def test_a_run_name_stays_inside_results(name):
 def test_a_design_must_name_its_own_targets():
     with pytest.raises(ConfigError, match="'sea' is not one of the targets"):
         parse_config({"design": {"congruent": "sea"}})
+
+
+@pytest.mark.parametrize(("typed", "parsed"), [("1.10", 1.1), ("007", 7), ("1e3", 1000.0), ("2024", 2024)])
+def test_a_run_is_named_as_typed(tmp_path, typed, parsed):
+    assert parse_config(as_typed({"run": parsed}, [], [f"run={typed}"])).run == typed
+    (file := tmp_path / "config.yaml").write_text(f"run: {typed}\nseed: 0\n")
+    assert parse_config(as_typed(yaml.safe_load(file.read_text()), [file], [])).run == typed
+
+
+def test_null_on_the_command_line_unsets():
+    assert parse_config(as_typed({"iat": {"trials": "null"}}, [], ["iat={trials: null}"])).iat.trials is None
+
+
+def test_a_section_given_twice_is_refused(tmp_path):
+    (file := tmp_path / "config.yaml").write_text("design: {congruent: coast}\nseed: 1\ndesign: {}\n")
+    with pytest.raises(ConfigError, match=r"config.yaml gives `design` twice, on lines 1 and 3"):
+        as_typed({}, [file], [])

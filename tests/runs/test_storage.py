@@ -1,6 +1,8 @@
 import json
 import re
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from episodica import artifacts
-from episodica.errors import ArtifactError, InputError
+from episodica.errors import ArtifactError, InputError, UnavailableError
 from episodica.paths import safe_id
 from episodica.runs.cache import Cache
 from episodica.runs.folders import create_study
@@ -84,3 +86,10 @@ def test_init_overwrites_nothing(tmp_path):
     with pytest.raises(InputError, match="already has Snakefile"):
         create_study(tmp_path)
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("Snakefile", "mine")]
+
+
+def test_a_full_cache_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("SNAKEMAKE_OUTPUT_CACHE", str(tmp_path))
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**6))
+    with pytest.raises(UnavailableError, match=r"is full: 1 MB .* episodica cache prune"):
+        Cache().open()

@@ -33,7 +33,7 @@ class Study:
 
     def start(self, program, *arguments):
         return subprocess.Popen(
-            [Path(sys.executable).with_name(program), *map(str, arguments)],
+            [Path(sys.executable).parent / program, *map(str, arguments)],
             cwd=self.folder,
             env=self.environment,
             stdout=subprocess.PIPE,

@@ -1,12 +1,13 @@
 """No change and no fault may give a stale or wrong result. The toy's total is 2 * (len(text) + seed)."""
 
 import os
+import re
 import shutil
 import stat
 
 import pytest
 
-from tests.workflow.driver import Study
+from tests.workflow.driver import CHECKOUT, Study
 from tests.workflow.toy import make_toy, total
 
 COSTLY = {"count", "double"}
@@ -140,3 +141,70 @@ def test_entries_are_private_even_in_a_folder_that_all_can_list(toy):
     toy.cache.mkdir(mode=0o755)
     toy.snakemake("count")
     assert [stat.S_IMODE(entry.stat().st_mode) for entry in toy.cache.glob("*.episodica")] == [0o400]
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["--rerun-triggers mtime", "--no-hooks", "--workflow-profile none"],
+)
+def test_no_option_puts_old_text_under_a_new_key(toy, options):
+    toy.snakemake("count", *options.split())
+    (text := toy.folder / "text.txt").write_text("abcd")
+    os.utime(text, (1e9, 1e9))
+    shutil.rmtree(toy.folder / ".snakemake/metadata")
+    toy.snakemake(*options.split())
+    assert (total(toy), len(list(toy.cache.glob("*.episodica")))) == (8, 3)
+    toy.call("episodica", "verify", "default")
+
+
+def test_a_job_refuses_an_input_that_another_key_made(toy):
+    toy.snakemake("count", "--config", "seed=1", "run=other")
+    toy.snakemake()
+    run, key = "results/default", toy.keys()["artifacts/double.episodica"]
+    (toy.folder / "results/other/artifacts/count.episodica").replace(
+        toy.folder / run / "artifacts/count.episodica"
+    )
+    job = ("-m", "episodica.runs.job", key, 1, f"{run}/logs/double.log", f"{run}/artifacts/double.episodica")
+    toy.call("python", *job, succeeds=False)
+    assert "count.episodica is out of date" in (toy.folder / run / "logs/double.log").read_text()
+
+
+def test_a_module_that_no_statement_imports_is_refused(toy):
+    (toy.folder / "hidden.py").touch()
+    toy.variables = {"BEFORE_READING": "import hidden"}
+    assert "loaded hidden, which no import statement names" in toy.snakemake(succeeds=False)
+    assert not list(toy.cache.glob("*.episodica"))
+
+
+def test_a_study_runs_from_elsewhere(toy, tmp_path):
+    elsewhere = Study(tmp_path, toy.cache, toy.python_path)
+    elsewhere.snakemake("--snakefile", toy.folder / "Snakefile", "--directory", toy.folder)
+    assert (total(toy), len(list(toy.cache.glob("*.episodica")))) == (6, 2)
+    toy.call("episodica", "verify", "default")
+
+
+def test_use_as_a_module_is_refused(toy):
+    snakefile = 'module ours:\n    snakefile: "workflow/Snakefile"\n\nuse rule * from ours\n'
+    (toy.folder / "Snakefile").write_text(snakefile)
+    assert "cannot be used as a Snakemake `module`" in toy.snakemake(succeeds=False)
+
+
+def test_ctrl_c_gets_one_message(toy):
+    toy.variables = {"BEFORE_READING": "import time; os.killpg(0, 2); time.sleep(9)"}
+    output = toy.snakemake(succeeds=False)
+    assert (output.count("episodica: "), "was interrupted" in output, "Error" in output) == (1, True, False)
+    toy.variables = {}
+    toy.snakemake()
+    assert total(toy) == 6
+
+
+def test_a_cache_that_cannot_be_written_stops_the_run_at_once(toy):
+    toy.cache = toy.folder / "text.txt/cache"  # permissions would not hold root back
+    assert "cannot be written to" in toy.snakemake(succeeds=False)
+    assert not (toy.folder / "results").exists()
+
+
+def test_a_home_that_cannot_be_written_gets_one_message(toy):
+    toy.variables = {"HOME": str(toy.folder / "text.txt"), "XDG_CACHE_HOME": ""}
+    message = toy.call(CHECKOUT / "run", "snakemake", succeeds=False)
+    assert re.fullmatch(r"run: Snakemake needs to write to .* XDG_CACHE_HOME\.\n", message)

@@ -1,13 +1,15 @@
 """The real quick run gives the same tables however it is run, and whatever befalls it on the way."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
-from tests.workflow.driver import CHECKOUT, QUICK, new_study
+from tests.workflow.driver import CHECKOUT, QUICK, Study, new_study
 
 pytestmark = pytest.mark.slow
 
@@ -65,3 +67,21 @@ def test_an_installed_copy_runs_a_study(source, quick_study, tmp_path):
     study.snakemake(*QUICK)
     assert study.tables("quick") == quick_study.tables("quick")
     assert list(study.folder.rglob("*.smk")) == []
+
+
+def test_the_lowest_declared_versions_run_a_study(tmp_path):
+    """torch stays as it is installed, since PyPI's older builds bring gigabytes of CUDA."""
+    declared = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+    lowest = [line.partition(",")[0].replace(">=", "==") for line in declared if not line.startswith("torch")]
+    subprocess.run([sys.executable, "-m", "venv", "--system-site-packages", tmp_path / "lowest"], check=True)
+    python = tmp_path / "lowest/bin/python"
+    subprocess.run([python, "-m", "pip", "install", "--quiet", *lowest], check=True)
+
+    study = new_study(tmp_path)
+    assert " claims: " in study.call(python, "-m", "snakemake", "--cores", "2", *QUICK)
+    manifest = json.loads((study.folder / "results/quick/manifest.json").read_text())
+    assert f"numpy=={manifest['libraries']['numpy'].removesuffix('.0')}" in lowest
+    assert "Usage" in study.call(python, "-c", "from episodica.cli import main; main()", "--help")
+    Study(CHECKOUT, study.cache).call(
+        python, "-m", "pytest", "-n0", "tests/encoder", "tests/corpus/test_reading.py"
+    )

@@ -1,6 +1,7 @@
 """The whole workflow at toy size, in a study outside the checkout."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -8,10 +9,12 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from episodica.corpus.clean.lines import read_lines
+from episodica.memory import Memory
 from episodica.report.parts import load_parts
 from episodica.report.verdicts import Verdict
 from episodica.runs.digests import files_in
-from tests.workflow.driver import QUICK
+from tests.workflow.driver import QUICK, Study
 
 COLUMNS = {
     "claims.csv": "id paper claim published measured low high verdict evidence",
@@ -80,14 +83,29 @@ def test_a_copy_without_its_links_verifies_until_it_is_edited(run, quick_study, 
     assert "rows differ, in split" in quick_study.call("episodica", "compare", "quick", copy)
 
 
+def test_a_copy_serves_the_commands_and_loaders_without_the_cache(run, tmp_path):
+    elsewhere = Study(tmp_path, tmp_path / "empty")
+    linked = [file.name for file in run.rglob("*") if file.is_symlink()]
+    copy = shutil.copytree(run, tmp_path / "copy", ignore=shutil.ignore_patterns(*linked))
+    assert "boat" in elsewhere.call("episodica", "explain", copy, "my boat")
+    assert "(add-dm" in elsewhere.call("episodica", "lisp", copy, "coast")
+    assert Memory.load(copy / "artifacts/episodes/balanced.episodica").episode("coast")
+
+
+def test_no_table_or_report_holds_a_name_from_inside_a_transcript(run):
+    lines = read_lines(*run.glob("artifacts/lines/*")).text
+    written = set(re.findall(r"\w+", " ".join(lines)))
+    names = {word.lower() for word in written if word.lower() not in written} - {"i"}
+    listed = set(" ".join(pd.read_csv(run / "tables/role_words.csv").typical_words.dropna()).split())
+    assert (len(listed) > 20, listed & names) == (True, set())
+
+
 def test_no_file_names_a_private_folder(run, quick_study):
     private = [f"{folder}/".encode() for folder in (Path.home(), quick_study.folder.parent)]
     assert [file for file in files_in(run) if any(folder in file.read_bytes() for folder in private)] == []
 
 
 def test_the_report_and_tables_quote_no_passage(run):
-    from episodica.corpus.clean.lines import read_lines
-
     lines = read_lines(*run.glob("artifacts/lines/*")).text
     passages = {" ".join(words[:5]) for words in lines.str.split() if len(words) >= 8}
     shown = "".join(file.read_text() for file in (run / "report.html", *run.glob("tables/*.csv")))

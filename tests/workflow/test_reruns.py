@@ -82,6 +82,16 @@ def test_code_or_data_reruns_what_uses_it(study, rerun, file, expected):
     assert costly(rerun()) == expected
 
 
+def test_limits_names_and_pages_rerun_no_ocr_or_encoding(study, original_keys):
+    (study.folder / TEXT).rename(study.folder / "data/sample/coast/renamed.txt")
+    sheet = study.folder / "data/sample/quick.csv"
+    header, *rows = sheet.read_text().replace("ivo-brannock", "renamed").splitlines()
+    sheet.write_text("\n".join([f"{header},pages", *(f"{row},2" for row in rows)]))
+    keys = study.keys(*QUICK, "--config", "corpus={pages: {max_seconds: 999, max_pages: 9999}}")
+    new = costly(name for name, key in keys.items() if key not in original_keys.values())
+    assert ("episodes" in new, new & {"pages", "lines", "encodings"}) == (True, set())
+
+
 def test_a_figures_code_reruns_its_figures_and_the_report(study, rerun):
     append(study.folder / "src/episodica/experiments/iat/figures.py", "\n")
     assert rerun() == {"figures/iat_times.png", "report.html"}

@@ -62,10 +62,8 @@ rule lines:
 
 
 all_lines = plan.later(lambda _: expand(rules.lines.output, transcript=transcripts()))
-OVERVIEW = {
-    "sheet": lambda _: [transcript.description for transcript in transcripts().values()],
-    "self_words": settings.design.self_words,
-}
+sheet_rows = lambda _: [transcript.description for transcript in transcripts().values()]
+OVERVIEW = {"sheet": sheet_rows, "self_words": settings.design.self_words}
 
 
 rule corpus_page:

@@ -24,7 +24,7 @@ _OF_WORKFLOW = """execute _prepare_dag _build_dag _output_file_cache is_main_pro
     modifier.parent_modifier workflow_settings.cache config_settings.config_args config_settings.configfiles
     output_settings.verbose output_settings.dryrun"""
 _OF_DAG_WORKFLOW = """dag.update_needrun dag.forcefiles dag.needrun dag.needrun_jobs dag.jobs dag.rule_dot
-    dag.bfs dag.depending iocache.clear
+    dag.rules dag.bfs dag.depending iocache.deactivate
     dag_settings.targets dag_settings.force_incomplete dag_settings.print_dag_as"""
 _CHATTER = ("Select jobs", "Execute ", "Conda environments")
 _AFTER_CTRL_C = "Terminating processes on user request"
@@ -106,7 +106,9 @@ class Adapter:
     def rule_graph(self) -> str:
         """Return the graph of rules that `snakemake --rulegraph` prints, in Graphviz's language."""
         self._workflow.dag_settings.print_dag_as = "dot"
-        return self._workflow.dag.rule_dot()
+        dag = self._workflow.dag
+        dag.rules.update(job.rule for job in dag.jobs)  # --allowed-rules leaves some out
+        return dag.rule_dot()
 
     def connect(self, listener: Listener) -> None:
         """Have the listener decide what is out of date, keep the cache, and frame each real run."""
@@ -118,6 +120,8 @@ class Adapter:
             prepare_dag(*arguments, **options)
             with stopping_plainly():
                 _require(workflow, _OF_DAG_WORKFLOW)
+            # Its record of files would take a link to a deleted cache, or a file just cleared away, for real.
+            workflow.iocache.deactivate()
             workflow._output_file_cache = _OutputCache(listener)
             workflow.dag_settings.force_incomplete = True
             if self.is_main_process:
@@ -163,7 +167,6 @@ class Adapter:
             build_dag()
             with stopping_plainly():
                 listener.start(list(_ours(workflow.dag.jobs)), list(_ours(workflow.dag.needrun_jobs())))
-            workflow.iocache.clear()  # it remembers the files that were just cleared away
             has_started = True
 
         workflow._build_dag = build_dag_and_start

@@ -94,7 +94,7 @@ def load_lines(path: Path, row: Mapping[str, str] | None = None) -> tuple[pd.Dat
     -------
     lines : DataFrame
         `transcript`, `file`, `page`, `text`, and `excerpt`, which marks the pages of the episode. Without a
-        row, the file is named by the transcript's id, and every page is in the excerpt.
+        row there is no `file` and no `excerpt`.
     summary : TranscriptSummary
         How they were found.
     """
@@ -102,7 +102,8 @@ def load_lines(path: Path, row: Mapping[str, str] | None = None) -> tuple[pd.Dat
     table, summary = stored.table("lines"), TranscriptSummary(**stored.metadata)
     if row is None and "file" in table:  # version 1 holds the names and the excerpt
         return table, summary
-    row = row or {"transcript": path.stem, "file": path.stem, "excerpt": ""}
+    if row is None:
+        return table.assign(transcript=path.stem), replace(summary, file=path.stem)
     excerpt = PageRanges(row["excerpt"])
     problem = summary.problem or _excerpt_problem(excerpt, len(summary.methods), table.page.unique())
     table = table.assign(transcript=row["transcript"], file=row["file"], excerpt=excerpt.holds(table.page))
