@@ -1,5 +1,12 @@
 """The decoders that `factorize` is timed against."""
 
+import contextlib
+import io
+import json
+import runpy
+from functools import reduce
+from pathlib import Path
+
 import numpy as np
 import torch
 
@@ -43,6 +50,38 @@ def with_torchhd(vectors: np.ndarray, codebooks: list[np.ndarray], cap: int) -> 
     for _ in range(cap):
         estimates = torchhd.resonator(bound, estimates, books)
     return torch.einsum("bfd,fnd->bfn", estimates, books).abs().argmax(dim=2).numpy()
+
+
+def with_ibm(vectors: np.ndarray, codebooks: list[np.ndarray], blocks: int, checkout: str) -> np.ndarray:
+    """IBM's block-code factorizer, with the settings and the cap that its repository has for these sizes."""
+    factors, (size, dimension) = len(codebooks), codebooks[0].shape
+    name = f"experiments/200a_bcf/hyperparameters/hyperparams_D_{dimension}_F_{factors}_B_{blocks}.json"
+    settings = json.loads(Path(checkout, name).read_text())[str(size)]
+    model = runpy.run_path(str(Path(checkout, "models/blockcodefactorizer.py")))["blockcodefactorizer"]
+    places = torch.from_numpy(np.reshape(codebooks, (factors, size, blocks, -1)).argmax(axis=3))
+    with contextlib.redirect_stdout(io.StringIO()):
+        network = model(
+            dimension, factors, size, blocks, convergenceDetectionThreshold=0.9, IM=places, **settings
+        )
+    # A batch runs until its slowest problem is done, so on a CPU one at a time is faster.
+    queries = torch.from_numpy(vectors).reshape(len(vectors), 1, blocks, -1)
+    return np.concatenate([network.decode(query, size ** (factors - 1) // factors) for query in queries])
+
+
+def plain_resonator(vector: np.ndarray, codebooks: list[np.ndarray]) -> list[int]:
+    """The original rule as a user would write it, with sequential updates, for one vector."""
+    estimates, scores = [np.sign(book.sum(axis=0) + 1e-3) for book in codebooks], [None] * len(codebooks)
+    for _ in range(200):
+        has_moved = False
+        for factor, book in enumerate(codebooks):
+            others = reduce(np.multiply, estimates[:factor] + estimates[factor + 1 :])
+            scores[factor] = (book @ (others * vector.conj())).conj()
+            new = np.sign(scores[factor] @ book)
+            has_moved |= abs(np.vdot(new, estimates[factor])) < 0.999 * len(new)
+            estimates[factor] = new
+        if not has_moved:
+            break
+    return [np.abs(row).argmax() for row in scores]
 
 
 def _sign(sums: torch.Tensor) -> torch.Tensor:

@@ -16,6 +16,7 @@ TITLES = {
     "fwp": "The real study",
     "resonator": "The resonator paper's rules",
     "decoder": "factorize",
+    "tasks": "factorize on the field's tasks",
     "record": "The iterative record",
     "corpus": "Transcripts",
     "roleformer": "Encoding and training",

@@ -17,6 +17,7 @@ MODULES = {
     "episodica.vsa.bipolar": (),
     "episodica.vsa.fhrr": (),
     "episodica.vsa.hrr": (),
+    "episodica.vsa.block": (),
     "episodica.experiments.sweeps": (),
     "episodica.experiments.roles.readers": ("read_mixtures", "read_terms"),
     "episodica.corpus": (),

@@ -62,7 +62,17 @@ def test_public_functions_document_their_parameters_and_results(module):
     assert missing == []
 
 
-@pytest.mark.parametrize("module", ["vsa.bipolar", "vsa.fhrr", "vsa.hrr", "resonator.decoder.api"])
+@pytest.mark.parametrize(
+    "module",
+    [
+        "vsa.bipolar",
+        "vsa.fhrr",
+        "vsa.hrr",
+        "vsa.block",
+        "resonator.decoder.api",
+        "resonator.decoder.continuous",
+    ],
+)
 def test_the_docstrings_examples_hold(module):
     failed, tried = doctest.testmod(importlib.import_module(f"episodica.{module}"))
     assert (failed, tried > 0) == (0, True)

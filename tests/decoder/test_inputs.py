@@ -1,17 +1,24 @@
 """`factorize` takes the arrays that users have, and refuses the rest plainly."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
 
 from episodica.errors import InputError
-from episodica.resonator import factorize
-from episodica.vsa import hrr
+from episodica.resonator import Factorizer, factorize
+from episodica.vsa import bipolar, hrr
 from tests.decoder.planted import ALGEBRAS, codebooks, plant
 
 
 class Subclass(torch.Tensor):
     """As torchhd's tensors are."""
+
+
+class VTBTensor(torch.Tensor):
+    """Has the name of torchhd's class."""
 
 
 FORMS = {
@@ -97,6 +104,89 @@ def test_a_zero_vector_has_no_term(algebra):
     assert (found.indices.tolist(), found.solved.tolist()) == ([[-1, -1]], [False])
 
 
+MULTIPLIED = {
+    "zeros from sign(sum)": lambda rng, shape: np.sign(rng.choice([-1, 1], (2, *shape)).sum(axis=0)),
+    "MAP-C": lambda rng, shape: rng.uniform(-1, 1, shape),
+    "normal": lambda rng, shape: rng.standard_normal(shape),
+}
+
+
+@pytest.mark.parametrize("sizes", [[7, 9], [40, 50, 30]])
+@pytest.mark.parametrize("draw", MULTIPLIED.values(), ids=MULTIPLIED)
+@pytest.mark.parametrize("algebra", ["bipolar", "hrr"])
+def test_real_codebooks_may_be_multiplied_or_convolved(draw, sizes, algebra):
+    rng = np.random.default_rng(0)
+    problem = plant(algebra, [draw(rng, (size, 1000)) for size in sizes])
+    found = factorize(problem.vectors, problem.books)
+    assert (problem.recovered(found), found.algebra) == (1, algebra)
+
+
+class Pointer:
+    """As nengo-spa's semantic pointers are."""
+
+    def __init__(self, v, algebra):
+        self.v, self.vocab, self.algebra = v, None, type(algebra, (), {})()
+
+
+def test_vocabularies_a_dict_and_a_known_factor():
+    colours, shapes, (place,) = codebooks("hrr", [5, 6, 1], 512)
+    vocabulary = {f"C{row}": Pointer(v, "HrrAlgebra") for row, v in enumerate(colours)}
+    vector = Pointer(hrr.bind(hrr.bind(colours[4], shapes[2]), place), "HrrAlgebra")
+    found = factorize(vector, {"colour": vocabulary, "shape": shapes, "place": place})
+    assert (found.indices.tolist(), found.solved.tolist()) == ([[4, 2, 0]], [True])
+    assert (found["shape"].tolist(), found.factors) == ([2], ("colour", "shape", "place"))
+
+
+def test_an_algebra_that_does_not_commute_is_refused_by_name():
+    rows = hrr.random(3, 16, rng=0)
+    for codebook in [Pointer(v, "VtbAlgebra") for v in rows], torch.tensor(rows).as_subclass(VTBTensor):
+        with pytest.raises(InputError, match="VTB is not supported"):
+            factorize(rows[0], [codebook])
+
+
+@pytest.mark.parametrize("algebra", ALGEBRAS)
+@pytest.mark.parametrize("noise", [0, 0.4, 1])
+@pytest.mark.parametrize("sizes", [[9], [30, 40, 20]])
+def test_a_batch_of_any_shape_and_a_factorizer_give_the_same_answers(algebra, noise, sizes):
+    problem = plant(algebra, [3 * book for book in codebooks(algebra, sizes, 600)], 6, noise=noise)
+    whole, decode = factorize(problem.vectors.reshape(2, 3, -1), problem.books), Factorizer(problem.books)
+    assert problem.truth.reshape(2, 3, 1, -1).tolist() == whole.indices.tolist()
+    for place, vector in zip(np.ndindex(2, 3), problem.vectors, strict=True):
+        for field in "values", "solved", "confidence", "weights", "similarity":
+            np.testing.assert_allclose(
+                getattr(decode(vector), field), getattr(whole, field)[place], rtol=1e-5
+            )
+
+
+def test_a_factorizer_keeps_its_own_codebooks():
+    books = list(bipolar.random((2, 5), 200, rng=0, dtype=np.int8))
+    decode, vector = Factorizer(books), books[0][1] * books[1][2]
+    books[0][:] = 1
+    assert decode(vector).indices.tolist() == [[1, 2]]
+
+
+WITHOUT_A_CACHE = """
+import tempfile
+from episodica.resonator import factorize
+from episodica.vsa import bipolar
+
+def refuse(*_, **__):  # numba tries each folder by making a file in it. Root would ignore the folder's mode
+    raise PermissionError
+
+tempfile.TemporaryFile = refuse
+books = bipolar.random((2, 50), 500, rng=0)
+assert factorize(books[0][1] * books[1][2], books, method="pooled").indices.tolist() == [[1, 2]]
+
+from episodica.resonator.decoder.solvers import matching_kernel, pooled_kernel
+assert pooled_kernel.search.stats.cache_path is matching_kernel.attempt.stats.cache_path is None
+"""
+
+
+def test_it_runs_where_no_compiled_kernel_can_be_kept():
+    finished = subprocess.run([sys.executable, "-c", WITHOUT_A_CACHE], capture_output=True, text=True)
+    assert finished.returncode == 0, finished.stderr[-3000:]
+
+
 BOOKS = codebooks("bipolar", [3, 4], 16)
 VECTOR = BOOKS[0][0]
 
@@ -105,7 +195,7 @@ VECTOR = BOOKS[0][0]
     ("arguments", "cause"),
     [
         ({"vectors": VECTOR[:-1]}, r"Codebook 0 has shape \(3, 16\), and needs \(n, 15\)"),
-        ({"vectors": np.ones((2, 2, 16))}, "must have shape"),
+        ({"vectors": np.float64(1)}, "must have shape"),
         ({"vectors": VECTOR * np.nan}, "NaN or infinity in the vectors"),
         ({"vectors": VECTOR * 1j}, "complex"),
         ({"vectors": "text"}, "Expected numbers"),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from episodica.errors import InputError
 from episodica.resonator import factorize
-from episodica.resonator.decoder.solvers import pooled_kernel
+from episodica.resonator.decoder.solvers import matching_kernel, pooled_kernel
 from episodica.resonator.decoder.solvers.pooled import Pooled
 from episodica.resonator.decoder.space import SearchSpace
 from tests.decoder.planted import ALGEBRAS, codebooks, plant
@@ -51,10 +51,38 @@ def test_auto_chooses_from_sizes_algebra_and_noise(algebra, sizes, noise, method
     assert (problem.recovered(found), found.method) == (1, method)
 
 
-def test_flipped_signs_fall_through_the_exact_solver():
+def test_matching_tolerates_flipped_signs():
     problem = plant("bipolar", codebooks("bipolar", [256] * 3, 1536), 50, flips=0.1)
     found = factorize(problem.vectors, problem.books)
-    assert (problem.recovered(found), found.method) == (1, "matching+pooled")
+    assert (problem.recovered(found), found.method) == (1, "matching")
+
+
+@pytest.mark.parametrize(
+    ("algebra", "sizes", "options"),
+    [
+        ("bipolar", [500, 600, 400, 550], {"flips": 0.12}),
+        ("bipolar", [500, 600, 400, 550], {"terms": 4}),
+        ("fhrr", [25, 30, 20, 25, 30, 20, 25], {"noise": 0.7}),
+        ("hrr", [2000, 37, 2000], {"terms": 8}),
+    ],
+)
+def test_noisy_input_beyond_the_reach_of_pooling(algebra, sizes, options):
+    problem = plant(algebra, codebooks(algebra, sizes, 1024), 2, **options)
+    assert problem.recovered(factorize(problem.vectors, problem.books, options.get("terms", 1))) == 1
+
+
+def test_the_matching_kernels_angles_agree_with_numpy():
+    (phases,) = codebooks("fhrr", [4], 1000, dtype=np.complex64)
+    angles = np.empty(phases.size, np.uint8)
+    matching_kernel.write_angles(phases.ravel().view(np.float32), angles)
+    assert np.abs(np.angle(np.exp(2j * np.pi / 256 * angles) / phases.ravel())).max() < 2 * np.pi / 256
+
+
+@pytest.mark.parametrize("algebra", ["bipolar", "fhrr"])
+def test_matching_agrees_with_the_exhaustive_search(algebra):
+    problem = plant(algebra, codebooks(algebra, [13, 1, 17, 9, 11], 333), 30, noise=1.5)
+    found, best = (factorize(*problem[:2], method=method) for method in ("matching", "exhaustive"))
+    np.testing.assert_array_equal(found.indices, best.indices)
 
 
 @pytest.mark.parametrize("algebra", ["bipolar", "fhrr"])
@@ -87,7 +115,9 @@ def test_a_larger_budget_finds_what_a_small_one_missed():
     assert problem.recovered(small) < problem.recovered(large) == 1
 
 
-@pytest.mark.parametrize(("method", "budget"), [("pooled", None), ("deflating", 20), ("auto", None)])
+@pytest.mark.parametrize(
+    ("method", "budget"), [("pooled", None), ("matching", None), ("deflating", 20), ("auto", None)]
+)
 def test_neither_threads_nor_the_batch_change_an_answer(method, budget):
     problem = plant("fhrr", codebooks("fhrr", [40, 30, 35], 600), 6, terms=2, noise=1)
     whole = factorize(problem.vectors, problem.books, 2, method=method, budget=budget, threads=1)
@@ -121,6 +151,6 @@ def test_the_packed_kernel_agrees_with_plain_dot_products():
     pooled = Pooled(SearchSpace(books, 333), seed=0)
     guesses = pooled.propose(problem.vectors, pooled.default_budget, threads=1)
     scores = np.einsum("td,ad,bd,cd->tabc", problem.vectors, *problem.books, optimize=True)
-    best = scores.reshape(10, -1).max(axis=1)
+    best, proposed = scores.reshape(10, -1).max(axis=1), np.abs(scores[np.arange(10), *guesses.indices.T])
     assert (best > pooled_kernel.PART_Z * 333**0.5).all()
-    np.testing.assert_array_equal(scores[np.arange(10), *guesses.indices.T], best)
+    np.testing.assert_array_equal(proposed, np.abs(scores).reshape(10, -1).max(axis=1))

@@ -113,7 +113,7 @@ SIGNS = bipolar.random(3, 8, rng=0)
         ({"codebooks": [SIGNS * np.nan]}, "NaN"),
         ({"vectors": SIGNS * np.inf}, "infinity"),
         ({"vectors": SIGNS * 1j}, "one algebra"),
-        ({"vectors": SIGNS[None]}, "must have shape"),
+        ({"vectors": 1.0}, "must have shape"),
         ({"rule": Attention}, "instance of Rule"),
         ({"schedule": "random"}, "no schedule"),
         ({"algebra": "binary"}, "no algebra"),

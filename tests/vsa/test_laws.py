@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
 from episodica.errors import InputError
@@ -193,3 +194,24 @@ def test_binding_encoded_points_adds_them(continuous, size):
     a, b, total = continuous.encode([[1, 0.5], [0.2, 0.1], [1.2, 0.6]], size, seed=0, axis=-1)
     close(continuous.bind(a, b), total)
     assert_allclose(continuous.similarity(a, b), np.exp(-(0.8**2 + 0.4**2) / 2), atol=0.1)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_ties_do_not_copy_the_vectors_of_the_same_seed(algebra, seed):
+    (x,) = algebra.random(1, 4096, rng=seed)
+    assert abs(algebra.similarity(algebra.normalize(0 * x, rng=seed), x)) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("module", "dtype"),
+    [(bipolar, bool), (bipolar, np.uint8), (fhrr, int), (fhrr, float), (hrr, int), (hrr, bool)],
+)
+def test_a_dtype_that_cannot_hold_the_vectors_is_refused(module, dtype):
+    with pytest.raises(InputError, match="cannot hold"):
+        module.random(1, 8, dtype=dtype)
+
+
+def test_tensors_with_gradients_or_in_bfloat16(continuous):
+    x, exponent = hrr.random(1, 64, rng=0)[0], torch.tensor(0.5, dtype=torch.bfloat16, requires_grad=True)
+    close(continuous.power(torch.tensor(x, requires_grad=True), exponent), continuous.power(x, 0.5))
+    close(continuous.encode([exponent], 16, seed=0), continuous.encode([0.5], 16, seed=0))

@@ -1,5 +1,7 @@
-from .decoder.api import Factorization as Factorization
+from .decoder.api import Factorizer as Factorizer
 from .decoder.api import factorize as factorize
+from .decoder.continuous import Continuous as Continuous
+from .decoder.results import Factorization as Factorization
 from .hopfield import classical_hopfield as classical_hopfield
 from .hopfield import modern_hopfield as modern_hopfield
 from .network import Resonance as Resonance

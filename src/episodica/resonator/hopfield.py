@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from episodica.resonator.arithmetic import TOLERANCE
-from episodica.resonator.inputs import checked_arrays
+from episodica.resonator.inputs import read_codebooks
 from episodica.resonator.rules import Attention, Original, Rule
 from episodica.vsa.checks import numbers, require_whole
 
@@ -15,7 +15,7 @@ def classical_hopfield(queries: ArrayLike, patterns: ArrayLike, *, max_iteration
     Parameters
     ----------
     queries : array_like
-        The starting states, (D,) or (batch, D).
+        The starting states, (..., D).
     patterns : array_like, shape (n, D)
         The stored patterns, as signs.
     max_iterations : int, default 100
@@ -37,7 +37,7 @@ def modern_hopfield(
     Parameters
     ----------
     queries : array_like
-        The starting states, (D,) or (batch, D).
+        The starting states, (..., D).
     patterns : array_like, shape (n, D)
         The stored patterns, which may be any real vectors.
     beta : float, default 1.0
@@ -55,9 +55,9 @@ def modern_hopfield(
 
 def _recall(queries: ArrayLike, patterns: ArrayLike, rule: Rule, max_iterations: int) -> np.ndarray:
     require_whole(1, max_iterations=max_iterations)
-    start, (stored,) = checked_arrays(queries, [patterns])
-    start, stored = numbers(start, real=True), numbers(stored, real=True)
-    states = np.atleast_2d(start).astype(np.result_type(start, stored))
+    checked = read_codebooks([numbers(patterns, real=True)], "hrr")  # under hrr, no value is converted
+    start, stored = checked.read_vectors(numbers(queries, real=True))[0], checked.arrays[0]
+    states = start.reshape(-1, checked.dimension).astype(np.result_type(start, stored))
     moving = np.arange(len(states))
     for _ in range(max_iterations):
         before = states[moving]

@@ -1,7 +1,7 @@
 """The loop of a resonator network, which runs any rule until each trial converges or reaches the cap."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Literal, get_args
 
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from episodica.errors import DivergenceError, InputError
 from episodica.resonator.arithmetic import FloatArithmetic, arithmetic_for
-from episodica.resonator.inputs import Algebra, Problem, read_problem
+from episodica.resonator.inputs import Algebra, Codebooks, as_floats, read_codebooks
 from episodica.resonator.rules import Rule
 from episodica.vsa.checks import require_whole
 
@@ -23,7 +23,7 @@ _ROUNDING = 4e-6  # relative differences below this come from rounding in float3
 
 @dataclass(frozen=True)
 class Resonance:
-    """The result of `resonate`. For a single vector, no field has a batch axis.
+    """The result of `resonate`. The batch axes are those of the vectors, so a single vector has none.
 
     Attributes
     ----------
@@ -61,9 +61,9 @@ def resonate(
     Parameters
     ----------
     vectors : array_like
-        The vectors to take apart, (D,) or (batch, D). Bits are taken to be bound by XOR.
+        The vectors to take apart, (..., D). Bits are taken to be bound by XOR.
     codebooks : Iterable[array_like]
-        One (n, D) array for each factor. Their sizes may differ.
+        One (n, D) array for each factor, in any form that `factorize` takes but `Continuous`.
     rule : Rule
         The update rule, such as `Attention()` or `Original()`.
     max_iterations : int, default 100
@@ -72,7 +72,8 @@ def resonate(
         A synchronous update, which is the paper's, reads the last iteration's estimates. A sequential one
         reads the newest.
     algebra : Algebra, optional
-        By default it is bipolar for two-valued codebooks, fhrr for complex ones, and otherwise hrr.
+        By default it is block for block codes, bipolar for two-valued codebooks, fhrr for complex ones, and
+        otherwise hrr.
     trace : bool, default False
         Whether to record every iteration's similarities.
 
@@ -91,8 +92,11 @@ def resonate(
     if schedule not in get_args(Schedule):
         raise InputError(f"There is no schedule {schedule!r}. Choose from {', '.join(get_args(Schedule))}.")
     require_whole(1, max_iterations=max_iterations)
-    problem = read_problem(vectors, codebooks, algebra)
-    batch, *books = _elementwise(problem)
+    checked = read_codebooks(codebooks, algebra)
+    if checked.other_algebra == "hrr":
+        checked = replace(checked, algebra="hrr")
+    bound, are_bits = checked.read_vectors(vectors)
+    batch, *books = _elementwise(as_floats(bound.reshape(-1, checked.dimension), are_bits), checked)
     found = Resonance(
         indices=np.empty((len(batch), len(books)), np.intp),
         iterations=np.full(len(batch), max_iterations),
@@ -106,20 +110,19 @@ def resonate(
         np.setbufsize(_BUFFER)
         for first in range(0, len(batch), _CHUNK):
             _run(arithmetic, batch[first : first + _CHUNK], first, max_iterations, schedule, found)
-    if problem.vectors.ndim == 2:
-        return found
-    steps = found.trace and [factor[0] for factor in found.trace]
-    return Resonance(found.indices[0], found.iterations[0], found.converged[0], steps)
+
+    def shaped(field: np.ndarray) -> np.ndarray:
+        return field.reshape((*bound.shape[:-1], *field.shape[1:]))[()]
+
+    steps = found.trace and list(map(shaped, found.trace))
+    return Resonance(shaped(found.indices), shaped(found.iterations), shaped(found.converged), steps)
 
 
-def _elementwise(problem: Problem) -> list[np.ndarray]:
-    """Return the vectors and then the codebooks, in single precision. HRR vectors become their spectra."""
-    vectors = problem.signed_vectors()
-    arrays = [vectors if problem.scale == 1 else vectors / problem.scale, *problem.codebooks]
-    if problem.algebra == "hrr":
-        arrays = [np.fft.rfft(array) for array in arrays]
-    dtype = np.float32 if problem.algebra == "bipolar" else np.complex64
-    return [np.ascontiguousarray(array, dtype) for array in arrays]
+def _elementwise(vectors: np.ndarray, codebooks: Codebooks) -> list[np.ndarray]:
+    """Return the vectors and then the codebooks in single precision, in a form that binds by multiplying."""
+    arrays = [vectors if codebooks.scale == 1 else vectors / codebooks.scale, *codebooks.arrays]
+    dtype = np.float32 if codebooks.algebra == "bipolar" else np.complex64
+    return [np.ascontiguousarray(codebooks.elementwise(array), dtype) for array in arrays]
 
 
 def _run(

@@ -33,17 +33,17 @@ def random(count: Count, dimension: int, *, rng: Seed = None, dtype: DTypeLike =
     rng : int or Generator, optional
         A seed or a NumPy generator. Without one, the result differs at every call.
     dtype : dtype, default np.float32
-        The type of the result's components.
+        The type of the result's components, which must be signed.
 
     Returns
     -------
     ndarray, shape (count, D)
         The vectors.
     """
+    checks.require_dtype(dtype, "ifc", "the signs +1 and -1")
     shape = (*checks.batch_shape(count, dimension), dimension)
-    return (1 - 2 * np.random.default_rng(rng).integers(2, size=shape, dtype=bool).view(np.int8)).astype(
-        dtype
-    )
+    is_negative = np.random.default_rng(rng).integers(2, size=shape, dtype=bool)
+    return (1 - 2 * is_negative.view(np.int8)).astype(dtype)
 
 
 def identity(dimension: int) -> np.ndarray:
@@ -156,4 +156,5 @@ def normalize(x: ArrayLike, *, rng: Seed = None) -> np.ndarray:
         The nearest vectors of +1 and -1.
     """
     x = checks.vectors(x, real=True)
-    return np.where(x == 0, random(x.shape[:-1], x.shape[-1], rng=rng, dtype=x.dtype), np.sign(x))
+    ties = random(x.shape[:-1], x.shape[-1], rng=common.tie_breaker(rng), dtype=x.dtype)
+    return np.where(x == 0, ties, np.sign(x))

@@ -1,9 +1,10 @@
 """Validation of the arrays that callers pass to the algebras and to the resonator networks."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from episodica.errors import InputError
 
@@ -12,22 +13,26 @@ Count = int | tuple[int, ...]
 
 
 def as_array(values: Any, name: str = "the input") -> np.ndarray:
-    """Convert an array-like or a torch tensor to a NumPy array of numbers, without a copy if possible.
+    """Convert an array-like, a torch tensor, or nengo-spa's pointers to a NumPy array of numbers.
 
     Parameters
     ----------
     values : Any
-        The caller's input.
+        The caller's input. A mapping, such as a nengo-spa vocabulary, gives a row for each value.
     name : str, default 'the input'
         What an error calls it.
 
     Returns
     -------
     ndarray
-        The array, in its own dtype. Half-precision tensors become single precision.
+        The array, in its own dtype and without a copy if possible. Half-precision tensors become single precision.
     """
-    if isinstance(values, list | tuple) and values and hasattr(values[0], "detach"):
+    if isinstance(values, Mapping):
+        values = list(values.values())
+    if isinstance(values, list | tuple) and values and not np.isscalar(values[0]):
         values = [as_array(row, name) for row in values]
+    elif hasattr(values, "vocab") and hasattr(values, "v"):  # a semantic pointer of nengo-spa
+        values = values.v
     elif hasattr(values, "detach"):  # a torch tensor, recognised without importing torch
         tensor = values.detach().cpu().resolve_conj().resolve_neg()
         if tensor.is_complex() and tensor.element_size() < 8:
@@ -85,6 +90,16 @@ def batch_shape(count: Count, dimension: int) -> tuple[int, ...]:
     if dimension < 1 or any(size < 0 for size in shape):
         raise InputError(f"Cannot make {count} vectors of dimension {dimension}.")
     return shape
+
+
+def require_dtype(dtype: DTypeLike, kinds: str, components: str) -> None:
+    """Raise an InputError unless a dtype is of one of NumPy's `kinds`, which can hold the `components`."""
+    try:
+        fits = np.dtype(dtype).kind in kinds
+    except TypeError:
+        raise InputError(f"The dtype must be one of NumPy's, and is {dtype!r}.") from None
+    if not fits:
+        raise InputError(f"The dtype {np.dtype(dtype)} cannot hold {components}.")
 
 
 def require_whole(least: int, **values: object) -> None:

@@ -67,6 +67,11 @@ def similarity(x: ArrayLike, y: ArrayLike) -> np.ndarray:
     return np.vecdot(x, y).real / np.where(lengths > 0, lengths, 1)
 
 
+def tie_breaker(rng: checks.Seed) -> np.random.Generator:
+    """Return the generator that breaks ties. With `random`'s own stream, ties would copy its first vector."""
+    return np.random.default_rng(np.random.default_rng(rng).integers(2**63, size=2))
+
+
 def negligible(components: np.ndarray) -> np.ndarray:
     """Return which components are zero but for rounding, relative to the largest of their vector."""
     sizes = np.abs(components)

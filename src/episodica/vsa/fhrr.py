@@ -36,13 +36,14 @@ def random(count: Count, dimension: int, *, rng: Seed = None, dtype: DTypeLike =
     rng : int or Generator, optional
         A seed or a NumPy generator. Without one, the result differs at every call.
     dtype : dtype, default np.complex128
-        The type of the result's components.
+        The type of the result's components, which must be complex.
 
     Returns
     -------
     ndarray, shape (count, D)
         The vectors.
     """
+    checks.require_dtype(dtype, "c", "complex numbers")
     shape = (*checks.batch_shape(count, dimension), dimension)
     x = np.empty(shape, dtype)
     angles = (2 * np.pi * np.random.default_rng(rng).random(shape)).astype(x.real.dtype, copy=False)
@@ -156,7 +157,8 @@ def normalize(x: ArrayLike, *, rng: Seed = None) -> np.ndarray:
         The nearest vectors of unit complex numbers.
     """
     x = _complex(x)
-    return common.to_unit_size(x, random(x.shape[:-1], x.shape[-1], rng=rng, dtype=x.dtype))
+    ties = random(x.shape[:-1], x.shape[-1], rng=common.tie_breaker(rng), dtype=x.dtype)
+    return common.to_unit_size(x, ties)
 
 
 def power(x: ArrayLike, exponent: ArrayLike) -> np.ndarray:

@@ -44,7 +44,7 @@ def random(
     rng : int or Generator, optional
         A seed or a NumPy generator. Without one, the result differs at every call.
     dtype : dtype, default np.float64
-        The type of the result's components.
+        The type of the result's components, which must be floating-point.
     unitary : bool, default True
         If true, the phases are uniform and the DC and Nyquist terms are +1. If false, the components are
         normal with variance 1 / D.
@@ -54,6 +54,7 @@ def random(
     ndarray, shape (count, D)
         The vectors.
     """
+    checks.require_dtype(dtype, "fc", "the fractions in an HRR vector")
     batch, generator = checks.batch_shape(count, dimension), np.random.default_rng(rng)
     if not unitary:
         return generator.normal(0, dimension**-0.5, (*batch, dimension)).astype(dtype)
@@ -175,7 +176,7 @@ def normalize(x: ArrayLike, *, rng: Seed = None) -> np.ndarray:
         The nearest unitary vectors.
     """
     x = checks.vectors(x, real=True)
-    ties = rfft(random(x.shape[:-1], x.shape[-1], rng=rng))
+    ties = rfft(random(x.shape[:-1], x.shape[-1], rng=common.tie_breaker(rng)))
     return irfft(common.to_unit_size(rfft(x), ties), x.shape[-1])
 
 
@@ -203,7 +204,7 @@ def power(x: ArrayLike, exponent: ArrayLike) -> np.ndarray:
     spectrum = rfft(x)
     result = common.raised(spectrum, exponent)
     negative = ((spectrum.real < 0) & ~common.negligible(spectrum))[..., _real_terms(x.shape[-1])]
-    if (negative.any(axis=-1) & (np.asarray(exponent) % 1 != 0)).any():
+    if (negative.any(axis=-1) & (checks.numbers(exponent) % 1 != 0)).any():
         raise InputError(
             "The vector has no real fractional power, since its DC or Nyquist term is negative. "
             "The unitary vectors of hrr.random have every power."

@@ -13,7 +13,7 @@ from episodica.experiments.sweeps.points import Point
 from episodica.experiments.sweeps.summary import summarize
 from episodica.experiments.sweeps.sweep_trials import count_outcomes, trial_sets
 from episodica.resonator.decoder.api import factorize
-from episodica.resonator.decoder.search import Method
+from episodica.resonator.decoder.cascade import Method
 from episodica.resonator.rules import Attention, Original, Rule
 from episodica.runtime import progress
 

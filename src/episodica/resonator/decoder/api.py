@@ -1,85 +1,39 @@
-"""`factorize`, which takes bound and bundled vectors apart and checks its answer."""
+"""`factorize` and `Factorizer`, which take bound and bundled vectors apart and check their answers."""
 
-from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cache
-from typing import Any, NamedTuple
+from dataclasses import replace
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from episodica.errors import InputError
-from episodica.resonator.decoder.inputs import ScaledProblem
-from episodica.resonator.decoder.search import Method, SearchResult, SolverCascade, peel
-from episodica.resonator.decoder.space import Correlations, dot, energy
-from episodica.resonator.decoder.verify import Alternatives
-from episodica.resonator.inputs import Algebra, read_problem
+from episodica.resonator.decoder.cascade import Method, SolverCascade, Solvers
+from episodica.resonator.decoder.continuous import Continuous
+from episodica.resonator.decoder.inputs import ScaledCodebooks
+from episodica.resonator.decoder.records import RecordDecoder
+from episodica.resonator.decoder.results import Factorization, ReportedTerms, gather, report
+from episodica.resonator.decoder.search import find_terms
+from episodica.resonator.decoder.shortcut import Shortcut
+from episodica.resonator.decoder.verify.alternatives import Alternatives
+from episodica.resonator.inputs import Algebra, Codebooks, named_codebooks, read_codebooks
 from episodica.runtime import usable_cores
-from episodica.vsa.checks import require_whole
+from episodica.vsa.checks import as_array, require_whole
 
 _CHUNK = 2**18  # components of the vectors that a thread takes at once
 
 
-@dataclass(frozen=True)
-class Factorization:
-    """The terms that `factorize` found, heaviest first. For a single vector there is no batch axis.
-
-    Attributes
-    ----------
-    indices : ndarray, shape (batch, terms, F)
-        Each term's row of each codebook, or -1 where no term is left.
-    solved : ndarray, shape (batch, terms)
-        Whether the term passed its check. One that did not is only a best guess.
-    similarity : ndarray, shape (batch, terms)
-        The cosine of the vector and the term's binding.
-    weights : ndarray, shape (batch, terms)
-        How much of each term the vector holds, by least squares.
-    iterations : ndarray, shape (batch,)
-        The work done. An iteration is as many comparisons as there are codewords.
-    method : str
-        The methods that ran, in order, joined by "+".
-    algebra : Algebra
-        The algebra that was used.
-    """
-
-    indices: np.ndarray
-    solved: np.ndarray
-    similarity: np.ndarray
-    weights: np.ndarray
-    iterations: np.ndarray
-    method: str
-    algebra: Algebra
-
-
-class _Terms(NamedTuple):
-    """The fields of a `Factorization` for some vectors, each (batch, slots, ...), with filled slots first."""
-
-    indices: np.ndarray
-    solved: np.ndarray
-    similarity: np.ndarray
-    weights: np.ndarray
-
-    @property
-    def most_terms(self) -> int:
-        return int((self.indices[..., 0] >= 0).sum(axis=1).max(initial=0))
-
-    def resized(self, slots: int) -> "_Terms":
-        fields = []
-        for field, empty in zip(self, (-1, False, 0, 0), strict=True):
-            fields.append(np.full((len(field), slots, *field.shape[2:]), empty, field.dtype))
-            fields[-1][:, : field.shape[1]] = field[:, :slots]
-        return _Terms(*fields)
-
-
 def factorize(
     vectors: Any,
-    codebooks: Iterable[Any],
+    codebooks: Any,
     terms: int | None = 1,
     algebra: Algebra | None = None,
     method: Method = "auto",
     seed: int = 0,
     *,
+    one_per: int | str | None = None,
+    blocks: int | None = None,
     budget: int | None = None,
     threads: int | None = None,
 ) -> Factorization:
@@ -89,32 +43,38 @@ def factorize(
 
     Parameters
     ----------
-    vectors : Any
-        NumPy arrays or torch tensors, (D,) or (batch, D). They may be scaled, thresholded or noisy.
-    codebooks : Iterable[Any]
-        One (n, D) array for each factor. Their sizes may differ.
+    vectors : array_like, shape (..., D)
+        NumPy arrays, torch tensors or nengo-spa pointers. They may be scaled, normalised or noisy.
+    codebooks : Iterable or Mapping
+        For each factor: an (n, D) array, a nengo-spa vocabulary, a `Continuous`, or its one row if it is
+        known. A dict gives the factors names.
     terms : int or None, default 1
-        How many terms to look for. None finds their number.
+        How many of the heaviest terms to look for. None finds their number.
     algebra : Algebra, optional
-        By default it is bipolar for two-valued codebooks, fhrr for complex ones, and otherwise hrr.
+        "bipolar", "fhrr", "hrr" or "block". By default it is inferred from the codebooks.
     method : Method, default 'auto'
         A solver's name, or "auto" to choose from the sizes, the algebra and the noise.
     seed : int, default 0
         Seeds the search.
+    one_per : int or str, optional
+        The position or name of a codebook whose every row is in exactly one term, as the keys of a record
+        are. The terms then come in the order of those rows.
+    blocks : int, optional
+        The number of blocks of a block code. It is inferred if each block sums to 1.
     budget : int, optional
-        The most iterations for each term. By default a search takes a second or two at most.
+        The most iterations for each term. By default a failed search takes seconds.
     threads : int, optional
-        By default every core is used. Neither this nor the rest of the batch changes a vector's answer.
+        By default every core is used. The number changes no answer.
 
     Returns
     -------
     Factorization
-        Each vector's terms, and whether each is solved.
+        Each vector's terms, whether each is solved, and how sure each factor is.
 
     Raises
     ------
     InputError
-        If the shapes do not match, a value is not finite, or the method cannot take the problem.
+        If the shapes do not match, a value is not finite, or the algebra or the method does not fit.
 
     Examples
     --------
@@ -123,88 +83,200 @@ def factorize(
     >>> factorize(colours[3] * shapes[7], [colours, shapes]).indices.tolist()
     [[3, 7]]
     """
-    require_whole(0, seed=seed)
-    options = {"terms": terms, "budget": budget, "threads": threads}
-    require_whole(1, **{name: value for name, value in options.items() if value is not None})
-    problem = read_problem(vectors, codebooks, algebra)
-    scaled = ScaledProblem(problem)
-    space = scaled.space
-    if terms is not None and terms > space.degrees_of_freedom:
-        raise InputError(
-            f"A vector of {space.degrees_of_freedom} numbers cannot hold {terms} separable terms."
+    decode = Factorizer(codebooks, algebra, method, seed, blocks=blocks)
+    return decode(vectors, terms, one_per=one_per, budget=budget, threads=threads)
+
+
+class Factorizer:
+    """`factorize` with its codebooks set up once, for vectors that arrive one at a time.
+
+    Call it as `decode(vectors, terms=1, one_per=None, budget=None, threads=None)`. Every argument means what
+    it does in `factorize`, and the answers are the same.
+
+    Parameters
+    ----------
+    codebooks : Iterable or Mapping
+        A codebook for each factor.
+    algebra : Algebra, optional
+        By default it is inferred from the codebooks.
+    method : Method, default 'auto'
+        A solver's name, or "auto".
+    seed : int, default 0
+        Seeds the search.
+    blocks : int, optional
+        The number of blocks of a block code.
+
+    Examples
+    --------
+    >>> from episodica.vsa import bipolar
+    >>> colours, shapes = bipolar.random((2, 50), 1000, rng=0)
+    >>> decode = Factorizer({"colour": colours, "shape": shapes})
+    >>> decode(colours[3] * shapes[7])["shape"].tolist()
+    [7]
+    """
+
+    def __init__(
+        self,
+        codebooks: Any,
+        algebra: Algebra | None = None,
+        method: Method = "auto",
+        seed: int = 0,
+        *,
+        blocks: int | None = None,
+    ) -> None:
+        require_whole(0, seed=seed)
+        named = named_codebooks(codebooks)
+        self._names, self._method, self._seed = tuple(named), method, int(seed)
+        self._continuous = {f: book for f, book in enumerate(named.values()) if isinstance(book, Continuous)}
+        tables = [_as_table(book.base) if isinstance(book, Continuous) else book for book in named.values()]
+        self._codebooks = read_codebooks(tables, algebra, blocks)
+        if self._continuous and self._codebooks.other_algebra:
+            self._codebooks = replace(self._codebooks, algebra="hrr", other_algebra=None)
+        self._decoder = _Decoder(self._codebooks, self._continuous, self._names, method, self._seed)
+
+    def __call__(
+        self,
+        vectors: Any,
+        terms: int | None = 1,
+        *,
+        one_per: int | str | None = None,
+        budget: int | None = None,
+        threads: int | None = None,
+    ) -> Factorization:
+        """Take vectors apart, as `factorize` does."""
+        options = {"terms": terms, "budget": budget, "threads": threads}
+        require_whole(1, **{name: value for name, value in options.items() if value is not None})
+        key_factor = None if one_per is None else self._key_factor(one_per, terms)
+        arguments = (
+            vectors,
+            terms and int(terms),
+            key_factor,
+            budget and int(budget),
+            threads,
         )
-    cascade, alternatives = (
-        SolverCascade(space, method, budget and int(budget), seed, problem.has_bits),
-        Alternatives(space),
-    )
+        found = self._decoder.decode(*arguments)
+        if self._codebooks.other_algebra and not found.solved.any():
+            other = self._other_decoder.decode(*arguments)
+            return other if other.solved.any() else found
+        return found
 
-    count, threads = len(np.atleast_2d(problem.vectors)), threads or usable_cores()
-    step = max(1, min(_CHUNK // space.width, -(-count // threads)))
-    chunks = [slice(first, first + step) for first in range(0, max(count, 1), step)]
+    @cached_property
+    def _other_decoder(self) -> "_Decoder":
+        """The decoder for the second algebra that the codebooks suit."""
+        codebooks = replace(self._codebooks, algebra=self._codebooks.other_algebra or "hrr")
+        return _Decoder(codebooks, self._continuous, self._names, self._method, self._seed)
 
-    def solve(chunk: slice) -> tuple[_Terms, np.ndarray]:
-        targets, units = scaled.targets(chunk)
-        searched = peel(cascade, alternatives, targets, terms, max(1, threads // len(chunks)))
-        return _terms_in_user_units(
-            scaled, alternatives.correlations, searched, units, terms
-        ), searched.iterations
+    def _key_factor(self, one_per: int | str, terms: int | None) -> int:
+        if one_per in self._names:
+            factor = self._names.index(one_per)
+        elif isinstance(one_per, int | np.integer) and -len(self._names) <= one_per < len(self._names):
+            factor = int(one_per) % len(self._names)
+        else:
+            raise InputError(f"one_per is {one_per!r}, and must be one of the codebooks {list(self._names)}.")
+        if terms not in (None, 1, len(self._codebooks.arrays[factor])) or self._method != "auto":
+            raise InputError("one_per sets the number of terms and the method. Leave those out.")
+        return factor
 
-    # BLAS gets one thread, since more would contend with ours and could change the rounding.
-    with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as workers:
-        spread = workers.map if min(threads, len(chunks)) > 1 else map
-        parts, iterations = zip(*spread(solve, chunks), strict=True)
-    slots = terms or max(1, *(part.most_terms for part in parts))
-    fields = [*zip(*(part.resized(slots) for part in parts), strict=True), iterations]
-    batch = 0 if problem.vectors.ndim == 1 else slice(None)
-    indices, solved, similarity, weights, spent = (np.concatenate(field)[batch] for field in fields)
-    return Factorization(indices, solved, similarity, weights, spent, cascade.ran or "none", problem.algebra)
+
+class _Decoder:
+    """The decoder of some codebooks under one algebra."""
+
+    def __init__(
+        self, codebooks: Codebooks, continuous: dict[int, Continuous], names: tuple, method: Method, seed: int
+    ) -> None:
+        self._codebooks, self._names, self._method, self._seed = codebooks, names, method, seed
+        self._scaled = ScaledCodebooks(codebooks, continuous)
+        self._alternatives = Alternatives(self._scaled.space)
+        self._solvers = Solvers(self._alternatives.correlations, method, seed)
+        self._records: dict[int, RecordDecoder] = {}
+
+    def decode(
+        self, vectors: Any, terms: int | None, key_factor: int | None, budget: int | None, threads: int | None
+    ) -> Factorization:
+        space = self._scaled.space
+        if terms == 1 and key_factor is None and budget is None and (found := self._by_shortcut(vectors)):
+            return found
+        array, are_bits = self._codebooks.read_vectors(vectors)
+        flat, cores = array.reshape(-1, array.shape[-1]), threads or usable_cores()
+        if key_factor is not None:
+            terms = space.sizes[key_factor]
+            if key_factor not in self._records:
+                self._records[key_factor] = RecordDecoder(space, key_factor, self._seed)
+        if terms is not None and terms > space.degrees_of_freedom:
+            raise InputError(
+                f"A vector of {space.degrees_of_freedom} numbers cannot hold {terms} separable terms."
+            )
+        cascade = SolverCascade(self._solvers, budget)
+        step = max(1, min(_CHUNK // space.width, -(-len(flat) // cores))) if key_factor is None else 1
+        chunks = [flat[first : first + step] for first in range(0, max(len(flat), 1), step)]
+
+        def solve(chunk: np.ndarray) -> ReportedTerms:
+            targets, units = self._scaled.targets(chunk, are_bits)
+            if key_factor is not None:
+                found = self._records[key_factor].find_terms(targets, budget)
+                return report(self._scaled, found, targets, units, are_bits)
+            found = find_terms(cascade, self._alternatives, targets, terms, max(1, cores // len(chunks)))
+            shared = self._alternatives.correlations.shared_factors
+            return report(self._scaled, found, targets, units, are_bits).in_order(shared, terms)
+
+        # BLAS gets one thread, since more would contend with ours and could change the rounding.
+        with _blas().limit(limits=1, user_api="blas"):
+            if min(cores, len(chunks)) == 1:
+                parts = list(map(solve, chunks))
+            else:
+                with ThreadPoolExecutor(cores) as workers:
+                    parts = list(workers.map(solve, chunks))
+        method = cascade.ran if key_factor is None else RecordDecoder.name
+        return gather(
+            parts, array.shape[:-1], terms, method, self._codebooks.algebra, self._names, tuple(space.axes)
+        )
+
+    def _by_shortcut(self, vectors: Any) -> Factorization | None:
+        vector = vectors if type(vectors) is np.ndarray else as_array(vectors, "the vectors")
+        kinds = "fc" if self._codebooks.algebra == "fhrr" else "if"
+        if (
+            vector.shape != (self._codebooks.dimension,)
+            or vector.dtype.kind not in kinds
+            or not self._shortcut
+        ):
+            return None
+        if vector.dtype.kind == "i" or vector.itemsize < 4:
+            vector = vector.astype(np.float32)
+        if self._codebooks.algebra == "hrr":
+            vector = np.fft.rfft(vector)
+        if not (term := self._shortcut.find(vector)):
+            return None
+        space, cosine = self._scaled.space, term.cosine
+        if self._codebooks.algebra == "hrr":
+            cosine = self._scaled.cosines(vector.astype(np.complex64), term.binding)
+        return Factorization(
+            indices=np.array([term.rows]),
+            solved=np.array([True]),
+            similarity=np.array([cosine]),
+            weights=np.array([term.weight / self._scaled.scale]),
+            iterations=np.int64(-(-space.combinations // space.codewords)),  # type: ignore[arg-type]
+            method="exhaustive",
+            algebra=self._codebooks.algebra,
+            values=np.array([term.rows], float),
+            confidence=np.array([[1.0] * len(term.rows)]),
+            factors=self._names,
+            continuous=(),
+        )
+
+    @cached_property
+    def _shortcut(self) -> Shortcut | None:
+        correlations = self._alternatives.correlations
+        is_allowed = (
+            self._method == "auto" and self._codebooks.algebra != "block" and not self._codebooks.has_bits
+        )
+        return Shortcut(correlations) if is_allowed and Shortcut.suits(correlations) else None
+
+
+def _as_table(base: Any) -> Any:
+    """Make a continuous factor's base a codebook of one row, and keep the class that tells its algebra."""
+    return base if getattr(base, "ndim", 1) == 2 else [base]
 
 
 @cache
 def _blas() -> ThreadpoolController:
     return ThreadpoolController()
-
-
-def _terms_in_user_units(
-    problem: ScaledProblem,
-    correlations: Correlations,
-    searched: SearchResult,
-    units: np.ndarray,
-    terms: int | None,
-) -> _Terms:
-    fit = searched.fit
-    indices = fit.indices.copy()
-    for pair in correlations.shared_factors:
-        indices[..., pair] = np.sort(indices[..., pair])
-    weights = np.where(fit.filled, fit.weights * units[:, None], 0)
-    similarity = _cosines(problem, fit.targets[:, None], fit.terms)
-    order = np.argsort(np.where(fit.filled, -weights.astype(np.float32), np.inf), kind="stable")
-    rows = np.arange(len(order))
-    found = _Terms(*(x[rows[:, None], order] for x in (indices, searched.solved, similarity, weights)))
-    if terms is None:
-        return found
-    found = found.resized(terms)
-    for row in rows[fit.is_explained(rows) & (fit.filled.sum(axis=1) < terms)]:
-        _repeat_terms(found, row)
-    return found
-
-
-def _cosines(problem: ScaledProblem, targets: np.ndarray, bindings: np.ndarray) -> np.ndarray:
-    if (
-        problem.algebra == "hrr"
-    ):  # by Parseval, each term of a half spectrum counts twice, except its real ends
-        scale = np.ones(problem.space.width, np.float32)
-        scale[[0, -1 if problem.space.degrees_of_freedom % 2 == 0 else 0]] = 0.5**0.5
-        targets, bindings = targets * scale, bindings * scale
-    return dot(targets, bindings) / np.sqrt(np.maximum(energy(targets) * energy(bindings), 1e-60))
-
-
-def _repeat_terms(found: _Terms, row: int) -> None:
-    """List a term as often as it occurs, where the vector is a plain sum in which some terms recur."""
-    weights = found.weights[row, found.solved[row]]
-    multiples = weights / weights.min(initial=np.inf)
-    counts = multiples.round().astype(int)
-    if counts.sum() == found.solved.shape[1] and np.allclose(multiples, counts, atol=0.01):
-        found.weights[row, : len(counts)] /= counts
-        for field in found:
-            field[row] = field[row, : len(counts)].repeat(counts, axis=0)

@@ -1,10 +1,16 @@
 """The least-squares fit of each target as a weighted sum of the terms found in it so far."""
 
+import math
+
 import numpy as np
 
 from episodica.resonator.decoder.space import SearchSpace, as_real, dot, energy
 
 _RIDGE = 1e-9  # keeps the fit defined where two terms are the same vector
+_SLOPE_RIDGE = 1e-7
+_MOST_STEPS = 25
+_SETTLED = 1e-4  # a step of this share of the grid's spacing ends the refinement
+_NEGLIGIBLE_GAIN = 0.05  # and so does one that explains this share of the noise along one direction
 
 ROUNDING_SHARE = 1e-6
 """The share of a vector's energy that rounding could leave, in half precision too."""
@@ -26,6 +32,8 @@ class BundleFit:
     ----------
     indices
         (batch, slots, F). Each term's codebook rows, which are -1 in an empty slot.
+    values
+        (batch, slots, F). The same as numbers, with each continuous factor's value in place of its row.
     terms
         (batch, slots, width). The terms' bindings.
     weights
@@ -39,6 +47,7 @@ class BundleFit:
         self.targets = targets
         self.residuals = targets.copy()
         self.indices = np.empty((len(targets), 0, len(space.sizes)), np.intp)
+        self.values = np.empty(self.indices.shape)
         self.weights = np.empty((len(targets), 0))
         self.terms = np.empty((len(targets), 0, space.width), targets.dtype)
         self._gram = np.empty((len(targets), 0, 0))
@@ -51,13 +60,15 @@ class BundleFit:
     def add_slot(self) -> int:
         """Give every target one more empty slot, and return its number."""
         slot = self.weights.shape[1]
-        self.indices = _with_one_more_slot(self.indices, -1)
+        self.indices, self.values = _with_one_more_slot(self.indices, -1), _with_one_more_slot(self.values, 0)
         self.weights, self.terms = _with_one_more_slot(self.weights, 0), _with_one_more_slot(self.terms, 0)
         self._gram = _with_one_more_slot(_with_one_more_slot(self._gram, 0).swapaxes(1, 2), 0)
         return slot
 
-    def put(self, rows: np.ndarray, slots: int | np.ndarray, indices: np.ndarray) -> None:
-        """Put a term in each of some targets, and fit all their weights again.
+    def put(
+        self, rows: np.ndarray, slots: int | np.ndarray, indices: np.ndarray, values: np.ndarray | None = None
+    ) -> None:
+        """Put a term in each of some targets, and fit all their weights and continuous values again.
 
         Parameters
         ----------
@@ -67,19 +78,83 @@ class BundleFit:
             The slot to fill, for all of them or for each.
         indices : ndarray, shape (targets, F)
             The terms' codebook rows.
+        values : ndarray, shape (targets, F), optional
+            Where its continuous factors start from, if not from their rows.
         """
         self.indices[rows, slots] = indices
-        new = self.space.bind(indices)
+        self.values[rows, slots] = self.space.values(indices) if values is None else values
+        new = self.space.bind(indices, values=values)
         new[indices[:, 0] < 0] = 0
         self.terms[rows, slots] = new
+        self._gram[rows, slots] = self._gram[rows, :, slots] = dot(self._of(self.terms, rows), new[:, None])
+        self._fit_weights(rows)
+        for row in rows[self.filled[rows].any(axis=1)] if self.space.axes else ():
+            self._fit_values(row)
+
+    def _fit_weights(self, rows: np.ndarray) -> None:
         targets, terms = self.chosen(rows)
-        self._gram[rows, slots] = self._gram[rows, :, slots] = dot(terms, new[:, None])
-        weights = np.linalg.solve(self._regularised_gram(rows), dot(terms, targets[:, None])[..., None])[
-            ..., 0
-        ]
-        self.weights[rows] = weights
+        dots = dot(terms, targets[:, None])[..., None]
+        self.weights[rows] = weights = np.linalg.solve(self._regularised_gram(rows), dots)[..., 0]
         fitted = np.einsum("bk,bkd->bd", weights.astype(np.float32), as_real(terms))
         self.residuals[rows] = np.subtract(as_real(targets), fitted, out=fitted).view(targets.dtype)
+
+    def _fit_values(self, row: int) -> None:
+        """Refine the continuous values of all of a target's terms together, by Gauss and Newton's method."""
+        slots, axes = np.flatnonzero(self.filled[row]), self.space.axes
+        reach = np.array([axis.resolution / 2 for axis in axes.values()])[:, None]
+        for _ in range(_MOST_STEPS):
+            slopes, curvature = self._slopes(row)
+            steps = np.linalg.solve(curvature, slopes @ as_real(self.residuals[row])).reshape(-1, len(slots))[
+                1:
+            ]
+            if (largest := np.abs(steps / reach).max()) < _SETTLED:
+                return
+            start, before = self.values[row, slots], energy(self.residuals[row])
+            for share in 1, 0.3, 0.1, 0:  # a step that makes the fit worse is shortened, and at last undone
+                for (factor, axis), step in zip(axes.items(), steps * share / max(1, largest), strict=True):
+                    self.values[row, slots, factor] = moved = axis.within_range(start[:, factor] + step)
+                    self.indices[row, slots, factor] = axis.nearest_rows(moved)
+                self.terms[row, slots] = self.space.bind(
+                    self.indices[row, slots], None, self.values[row, slots]
+                )
+                self._gram[row] = as_real(self.terms[row]) @ as_real(self.terms[row]).T
+                self._fit_weights(np.array([row]))
+                if (after := energy(self.residuals[row])) < before:
+                    break
+            if before - after < _NEGLIGIBLE_GAIN * before / self.space.degrees_of_freedom:
+                return
+
+    def _slopes(self, row: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the fit's derivatives by its weights and by each axis' values, and their Gram matrix."""
+        terms = self.terms[row, self.filled[row]]
+        weighted = terms * self.weights[row, self.filled[row], None].astype(np.float32)
+        turned = (
+            weighted * (1j * axis.frequencies).astype(np.complex64) for axis in self.space.axes.values()
+        )
+        slopes = as_real(np.concatenate([terms, *turned]))
+        gram = (slopes @ slopes.T).astype(float)
+        return slopes, gram + np.diag(_SLOPE_RIDGE * gram.diagonal() + 1e-20)
+
+    def value_errors(self, rows: np.ndarray) -> np.ndarray:
+        """Return each continuous value's standard error, over its axis' resolution: (targets, slots, F)."""
+        errors = np.zeros(self.values[rows].shape)
+        for at, row in enumerate(rows if self.space.axes else ()):
+            variances = np.abs(np.linalg.inv(self._slopes(row)[1]).diagonal()) * self.noise(np.array([row]))
+            by_axis = np.sqrt(variances).reshape(1 + len(self.space.axes), -1)[1:]
+            for (factor, axis), sizes in zip(self.space.axes.items(), by_axis, strict=True):
+                errors[at, self.filled[row], factor] = sizes / axis.resolution
+        return errors
+
+    def noise(self, rows: np.ndarray) -> np.ndarray:
+        """Return the residuals' variance along one direction, but no less than rounding causes."""
+        space, left = self.space, energy(self.residuals[rows])
+        variance = left / np.maximum(space.degrees_of_freedom - self.filled[rows].sum(axis=1), 1)
+        if space.is_signs:
+            # Flipped signs have heavy tails. This variance gives a margin its exact likelihood under flips.
+            agreement = np.sqrt(np.clip(1 - left / space.width, 1e-6, 1 - (0.5 / space.width) ** 2))
+            two_valued = np.ptp(np.abs(self.targets[rows]), axis=1) < 1e-5
+            variance = np.where(two_valued, agreement / np.arctanh(agreement), variance)
+        return np.maximum(variance, ROUNDING_SHARE * space.width)
 
     def drop(self, rows: np.ndarray, slots: int | np.ndarray) -> None:
         """Empty a slot of each of some targets, and fit their weights again."""
@@ -95,6 +170,19 @@ class BundleFit:
         """Return whether each of some targets' residual is no more than rounding."""
         return energy(self._of(self.residuals, rows)) <= ROUNDING_SHARE * self.space.width
 
+    def largest_unseen(self, rows: np.ndarray) -> np.ndarray:
+        """Return the greatest size that a term could have in each of some targets' residuals."""
+        residuals, space = self.residuals[rows], self.space
+        if not space.has_unit_components:
+            return np.sqrt(energy(residuals) / space.width)
+        largest = np.abs(residuals).mean(axis=1)
+        if space.is_signs:
+            slots = self.sizes(rows).argmax(axis=1)
+            heaviest, weights = self.terms[rows, slots], self.weights[rows, slots].astype(np.float32)
+            beside = largest_beside_signs(residuals + weights[:, None] * heaviest, heaviest, weights)
+            largest = np.minimum(largest, beside)
+        return largest
+
     def unique_shares(self, rows: np.ndarray) -> np.ndarray:
         """Return the share of each term's energy that the others cannot explain: (targets, slots)."""
         gram = self._regularised_gram(rows)
@@ -104,9 +192,13 @@ class BundleFit:
         """Return some of the targets and their terms, without a copy if all are chosen."""
         return self._of(self.targets, rows), self._of(self.terms, rows)
 
-    def term_energies(self, rows: np.ndarray) -> np.ndarray:
-        """Return the squared length of each term's binding: (targets, slots)."""
-        return self._gram[rows].diagonal(0, 1, 2)
+    def sizes(self, rows: np.ndarray) -> np.ndarray:
+        """Return the length of each weighted term, over that of its target: (targets, slots)."""
+        return (
+            np.abs(self.weights[rows])
+            * np.sqrt(self._gram[rows].diagonal(0, 1, 2))
+            / math.sqrt(self.space.width)
+        )
 
     def _regularised_gram(self, rows: np.ndarray) -> np.ndarray:
         gram = self._gram[rows]
@@ -115,6 +207,20 @@ class BundleFit:
     @staticmethod
     def _of(array: np.ndarray, rows: np.ndarray) -> np.ndarray:
         return array if len(rows) == len(array) else array[rows]  # spares a copy, since rows ascend
+
+
+def largest_beside_signs(
+    targets: np.ndarray, terms: np.ndarray, weights: np.ndarray | np.float32
+) -> np.ndarray:
+    """Return the greatest weight that another term could have in targets, beside one bipolar term in each.
+
+    Any multiple of the term may be taken out first, but for its chance cosine with the other. The multiple
+    that cancels every unflipped sign gives a bound that is tight under flips.
+    """
+    width = targets.shape[-1]
+    multiples = np.copysign(np.abs(targets).sum(axis=-1) / width, weights)
+    left = np.abs(targets - multiples[..., None] * terms).sum(axis=-1) / width
+    return left + 3 * abs(multiples - weights) / math.sqrt(width)
 
 
 def _with_one_more_slot(array: np.ndarray, fill: int) -> np.ndarray:

@@ -1,21 +1,17 @@
-"""The search space: its codebooks, the products that solvers take with them, and their correlations."""
+"""The search space: its codebooks, and the products that solvers take with them."""
 
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
+from episodica.resonator.decoder.continuous import Axis
+from episodica.resonator.decoder.dependence import ComponentGroups
 from episodica.resonator.inputs import row_chunks
 from episodica.vsa.common import bind_all_rows, bind_rows
 
 _SCORES = 2**22  # held at once
-
-_CORRELATED_Z = 4.5
-_UNSEEN = -2
-_SHIFTS = np.array([-8, -5, -3, -2, -1, 1, 2, 3, 5, 8])
-_SAMPLE_ROWS, _SAMPLE_WIDTH, _SAMPLE_Z = 96, 256, 6.5
 
 
 class SearchSpace:
@@ -28,6 +24,8 @@ class SearchSpace:
         FHRR vectors and HRR spectra.
     degrees_of_freedom : int
         The number of independent real numbers in a vector.
+    axes : dict[int, Axis], optional
+        The continuous factors, whose codebooks are their grids.
 
     Attributes
     ----------
@@ -37,13 +35,20 @@ class SearchSpace:
         The sum of the codebooks' sizes.
     width
         The number of stored components, which for an HRR spectrum is about half of D.
+    groups
+        The groups of components that depend on each other, or None if all are independent.
     """
 
-    def __init__(self, codebooks: list[np.ndarray], degrees_of_freedom: int) -> None:
+    def __init__(
+        self, codebooks: list[np.ndarray], degrees_of_freedom: int, axes: dict[int, Axis] | None = None
+    ) -> None:
+        self.axes = axes or {}
+        self.groups: ComponentGroups | None = None
         self.codebooks = codebooks
         self.degrees_of_freedom = degrees_of_freedom
         self.sizes = tuple(map(len, codebooks))
         self.factors = tuple(range(len(codebooks)))
+        self.discrete_factors = tuple(f for f in self.factors if f not in self.axes)
         self.combinations = math.prod(self.sizes)
         self.codewords = sum(self.sizes)
         self.width = codebooks[0].shape[1]
@@ -70,7 +75,9 @@ class SearchSpace:
         """The squared modulus of every component of the codebooks."""
         return [np.abs(codebook) ** 2 for codebook in self.codebooks]
 
-    def bind(self, indices: np.ndarray, factors: Sequence[int] | None = None) -> np.ndarray:
+    def bind(
+        self, indices: np.ndarray, factors: Sequence[int] | None = None, values: np.ndarray | None = None
+    ) -> np.ndarray:
         """Bind a row from each codebook.
 
         Parameters
@@ -79,6 +86,8 @@ class SearchSpace:
             The row of each codebook.
         factors : Sequence[int], optional
             The factors to bind, if not all.
+        values : ndarray, shape (..., F), optional
+            The values of the continuous factors, if they are not those of their rows.
 
         Returns
         -------
@@ -86,10 +95,22 @@ class SearchSpace:
             The bindings.
         """
         chosen = list(self.factors if factors is None else factors)
+        if values is not None and self.axes:
+            bound = self.bind(indices, [f for f in chosen if f not in self.axes])
+            for factor in self.axes.keys() & chosen:
+                bound *= self.axes[factor].codewords(values[..., factor])
+            return bound
         if not chosen:
             return np.ones((*indices.shape[:-1], self.width), self.dtype)
         bound = bind_rows([self.codebooks[f] for f in chosen], indices[..., chosen])
         return bound.astype(np.float32) if self.is_signs else bound
+
+    def values(self, indices: np.ndarray) -> np.ndarray:
+        """Return the value of each row, (..., F): its number, or its place on a continuous factor's grid."""
+        values = indices.astype(float)
+        for factor, axis in self.axes.items():
+            values[..., factor] = axis.grid[indices[..., factor]]
+        return values
 
     def search_signal(self, targets: np.ndarray) -> np.ndarray:
         """Return the targets in the form to compare with bindings of `phases`."""
@@ -98,7 +119,7 @@ class SearchSpace:
 
 def as_real(array: np.ndarray) -> np.ndarray:
     """View complex components as pairs of floats, whose dot product is the complex one's real part."""
-    return array.view(np.float32) if np.iscomplexobj(array) else array.astype(np.float32, copy=False)
+    return array.view(np.float32) if array.dtype.kind == "c" else array.astype(np.float32, copy=False)
 
 
 def dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -108,7 +129,8 @@ def dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 def energy(array: np.ndarray) -> np.ndarray:
     """Return each vector's squared length."""
-    return dot(array, array)
+    parts = as_real(array)
+    return np.vecdot(parts, parts).astype(float)
 
 
 def unit_components(array: np.ndarray) -> np.ndarray:
@@ -160,116 +182,13 @@ class Combinations:
                 np.matmul(as_real(np.multiply(keys, query, out=unbound)), self._right, out=row[rows])
         return scores.reshape(len(queries), -1)
 
+    def dots_of_one(self, query: np.ndarray) -> np.ndarray:
+        """Return the same for one short query, (width,), in the least time. The result may have two axes."""
+        if self._right is None:
+            return as_real(self._left) @ as_real(query)
+        return as_real((self._left * query.conj()).conj()) @ self._right
+
     def batches(self, count: int) -> Iterator[slice]:
         """Split `count` queries into slices whose scores take little memory."""
         step = max(1, _SCORES // math.prod(self.sizes))
         return (slice(first, first + step) for first in range(0, count, step))
-
-
-class Correlations:
-    """Where codebooks depart from independent random vectors. It costs little when they do not.
-
-    Parameters
-    ----------
-    space : SearchSpace
-        The codebooks.
-    """
-
-    def __init__(self, space: SearchSpace) -> None:
-        self.space = space
-        self.correlated_cosine = min(0.5, _CORRELATED_Z / math.sqrt(space.degrees_of_freedom))
-        """The cosine above which two vectors count as correlated."""
-        self._neighbours = [np.full((size, 2), _UNSEEN) for size in space.sizes]
-
-    def neighbours(self, factor: int, indices: np.ndarray) -> np.ndarray:
-        """Find the two codewords that are most correlated with each of some rows of a codebook.
-
-        Parameters
-        ----------
-        factor : int
-            Which codebook.
-        indices : ndarray, shape (rows,)
-            The rows.
-
-        Returns
-        -------
-        ndarray, shape (rows, 2)
-            The neighbours' rows, or -1 where there is no correlated one.
-        """
-        known, codebook = self._neighbours[factor], self.space.codebooks[factor]
-        if (new := np.unique(indices[(known[indices] == _UNSEEN).any(axis=1)])).size:
-            cosines = np.abs(dots(codebook[new], codebook)) / (
-                self._lengths[factor][new, None] * self._lengths[factor]
-            )
-            cosines[np.arange(len(new)), new] = 0
-            for column in range(2):
-                nearest = cosines.argmax(axis=1)
-                known[new, column] = np.where(cosines.max(axis=1) > self.correlated_cosine, nearest, -1)
-                cosines[np.arange(len(new)), nearest] = 0
-        return known[indices]
-
-    def has_neighbour(self, factors: tuple[int, ...], indices: np.ndarray) -> np.ndarray:
-        """Return whether each term, (terms, F), has a correlated codeword in any of the factors."""
-        return np.any([self.neighbours(f, indices[:, f])[:, 0] >= 0 for f in factors], axis=0)
-
-    def may_have_alternatives(self, factors: tuple[int, ...], indices: np.ndarray) -> np.ndarray:
-        """Return whether other rows of these factors could give a binding like each term's."""
-        if not self.space.has_unit_components:  # the other factors can then make any two rows look alike
-            return np.ones(len(indices), bool)
-        if len(factors) == 1:
-            return self.has_neighbour(factors, indices)
-        codebook, (first, second) = self.space.codebooks[factors[0]], indices[:, factors].T
-        if factors not in self.shared_factors or len(codebook) <= 2 * len(_SHIFTS):
-            return np.ones(len(indices), bool)
-        # Scoring every pair of a large codebook is costly. Instead, unbind a few nearby rows from the term,
-        # and see whether what is left resembles any codeword.
-        probes = (first[:, None] + _SHIFTS) % len(codebook)
-        left = self.space.bind(indices, factors)[:, None] * codebook[probes].conj()
-        nearest = np.abs(dots(left.reshape(-1, self.space.width), codebook)).max(axis=1).reshape(probes.shape)
-        return (
-            (nearest > 1.5 * self.correlated_cosine * self.space.width) & (probes != second[:, None])
-        ).any(axis=1)
-
-    @cached_property
-    def coupled_factors(self) -> list[tuple[int, ...]]:
-        """The pairs of factors in which a change of one can undo a change of the other.
-
-        That happens where codebooks share rows, or are powers of one base. A sample of each codebook reveals
-        it.
-        """
-        columns = np.unique(np.linspace(0, self.space.width - 1, _SAMPLE_WIDTH).astype(int))
-        degrees_of_freedom = len(columns) * self.space.degrees_of_freedom / self.space.width
-        samples = []
-        for codebook in self.space.codebooks:
-            first = max(0, len(codebook) - _SAMPLE_ROWS) // 2
-            rows = unit_components(
-                codebook[first : first + _SAMPLE_ROWS].take(columns, axis=1) * np.float32(1)
-            )
-            both = np.concatenate([rows, rows * rows[len(rows) // 2].conj()])
-            samples.append(as_real(both - both.mean(axis=1, keepdims=True)))
-        limit = min(0.9, _SAMPLE_Z / math.sqrt(degrees_of_freedom)) * len(columns)
-        pairs = combinations(self.space.factors, 2)
-        return [(f, g) for f, g in pairs if np.abs(samples[f] @ samples[g].T).max() > limit]
-
-    @cached_property
-    def shared_factors(self) -> list[tuple[int, ...]]:
-        """The pairs of factors that have the same codebook."""
-        return [
-            (f, g)
-            for f, g in self.coupled_factors
-            if np.array_equal(self.space.codebooks[f], self.space.codebooks[g])
-        ]
-
-    @cached_property
-    def mean_binding(self) -> np.ndarray | None:
-        """The mean of all bindings as a real unit vector, or None if it is no larger than chance."""
-        samples = [codebook[:: -(-len(codebook) // _SAMPLE_ROWS)] for codebook in self.space.codebooks]
-        mean = as_real(np.prod([sample.mean(axis=0, dtype=self.space.dtype) for sample in samples], axis=0))
-        by_chance = self.space.width / math.prod(map(len, samples))
-        return mean / np.linalg.norm(mean) if energy(mean) > 3 * by_chance else None
-
-    @cached_property
-    def _lengths(self) -> list[np.ndarray]:
-        if self.space.has_unit_components:
-            return [np.full(size, self.space.width**0.5, np.float32) for size in self.space.sizes]
-        return [np.sqrt(energy(codebook)) for codebook in self.space.codebooks]

@@ -1,11 +1,15 @@
-"""The solvers, which each propose one term of a target within a budget, and their base classes."""
+"""The solvers, which each propose one term of a target within a budget, and their base class."""
 
+import math
 from abc import ABC, abstractmethod
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from episodica.resonator.decoder.space import SearchSpace
+
+MISS_RATE = 2e-3
+"""The chance that a search misses a term that it has all but surely found."""
 
 
 class Candidates(NamedTuple):
@@ -43,11 +47,14 @@ class Solver(ABC):
         The iterations without which it cannot run.
     default_budget : int
         The iterations that it gets if the caller sets no budget.
+    nanoseconds : float
+        The time of one iteration, as estimated from the sizes.
     """
 
     name: ClassVar[str]
     least_budget: int = 1
     default_budget: int = 1
+    nanoseconds: float = 1
 
     def __init__(self, space: SearchSpace, seed: int) -> None:
         self.space = space
@@ -59,7 +66,7 @@ class Solver(ABC):
 
     @abstractmethod
     def propose(self, targets: np.ndarray, budget: int, threads: int) -> Candidates:
-        """Propose one term for each target.
+        """Propose one term for each target, with a weight of either sign.
 
         Parameters
         ----------
@@ -80,21 +87,13 @@ class Solver(ABC):
         """Convert a number of comparisons with codewords into iterations."""
         return max(1, -(-comparisons // self.space.codewords))
 
+    def suits(self, targets: np.ndarray) -> np.ndarray:
+        """Return whether it is worth trying on each target, where other solvers are to follow."""
+        return np.ones(len(targets), bool)
 
-class ExactSolver(Solver):
-    """A solver for targets that are a single term in which every sign or phase is right.
+    def budget_to_find(self, target: np.ndarray, cosine: float) -> float:
+        """Return the iterations after which it has all but surely found any term with so large a cosine.
 
-    Attributes
-    ----------
-    nanoseconds : float
-        Its running time, as estimated from the sizes.
-    """
-
-    nanoseconds: float
-
-    def may_be_clean(self, targets: np.ndarray) -> np.ndarray:
-        """Return whether each target could be one noise-free term, judging by its components' sizes."""
-        if not self.space.has_unit_components:
-            return np.ones(len(targets), bool)
-        sizes = np.abs(targets)
-        return sizes.std(axis=1) < sizes.mean(axis=1) * (0.02 if self.space.is_complex else 0.35)
+        It is infinite for a solver that can promise nothing.
+        """
+        return math.inf

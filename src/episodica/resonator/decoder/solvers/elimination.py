@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from episodica.resonator.decoder.solvers import Candidates, ExactSolver
+from episodica.resonator.decoder.solvers import Candidates, Solver
 from episodica.resonator.decoder.solvers.matching import Matching
 from episodica.resonator.decoder.space import SearchSpace
 
@@ -10,10 +10,11 @@ _MOST_UNKNOWNS = 30_000
 _MOST_MATCHED = 3  # codebooks that are left to meet in the middle
 _SPARE_BITS = 192  # equations beyond the number of unknowns, which give the matched codebooks their keys
 _MARGIN_BITS = 10
+_ATTEMPTS = 6  # of matching, which can lose a noise-free term to a full bucket
 _WORD = np.dtype("<u8")
 
 
-class Elimination(ExactSolver):
+class Elimination(Solver):
     """Solves for one bipolar term by Gaussian elimination, in time cubic in the number of codewords.
 
     It eliminates the smaller codebooks, solves the rest by `Matching`, and then substitutes back to find the
@@ -36,10 +37,17 @@ class Elimination(ExactSolver):
         cuts = range(max(1, factors - _MOST_MATCHED), factors) or range(1)
         feasible = [cut for cut in cuts if self._leaves_enough(cut)]
         self._cut = min(feasible or cuts, key=self._nanoseconds)
-        self.nanoseconds = self._nanoseconds(self._cut)
         # A row is combined with another once for every eight unknowns, and about half the rows are left.
         eliminating = self._unknowns(self._cut) // 16
-        self.least_budget = self.default_budget = eliminating + self._matching(self._cut).least_budget
+        self.least_budget = self.default_budget = (
+            eliminating + _ATTEMPTS * self._matching(self._cut).least_budget
+        )
+        self.nanoseconds = self._nanoseconds(self._cut) / self.least_budget
+
+    def suits(self, targets: np.ndarray) -> np.ndarray:
+        """Return whether each target could be one term with every sign right, by its components' sizes."""
+        sizes = np.abs(targets)
+        return sizes.std(axis=1) < 0.35 * sizes.mean(axis=1)
 
     def why_unusable(self) -> str:
         """Refuse codebooks that are not two-valued, or that give too many unknowns."""
@@ -62,9 +70,8 @@ class Elimination(ExactSolver):
             [*(codebook ^ codebook[0] for codebook in codebooks), _packed(targets, columns) ^ origin]
         )
         ends = np.cumsum([len(codebook) for codebook in codebooks])
-        starts = dict(
-            zip(self._order, ends - list(map(len, codebooks)) - len(rows), strict=True)
-        )  # from the end
+        # Rows are counted from the end, since elimination removes those at the start.
+        starts = dict(zip(self._order, ends - list(map(len, codebooks)) - len(rows), strict=True))
 
         # Before each codebook is eliminated, every remaining row is hashed to a key for substituting back.
         stages = []
@@ -75,7 +82,9 @@ class Elimination(ExactSolver):
         indices = np.empty((len(targets), len(codebooks)), np.intp)
         *reduced, wanted = np.split(_unpacked(rows), np.cumsum([self.space.sizes[f] for f in matched]))
         matching = Matching(SearchSpace(reduced, wanted.shape[1]), self.seed)
-        indices[:, matched] = matching.propose(wanted, budget, threads).indices
+        indices[:, matched] = matching.propose(
+            wanted.astype(np.float32), _ATTEMPTS * matching.least_budget, threads
+        ).indices
         chosen = [np.arange(-len(targets), 0), *(starts[f] + indices[:, f] for f in matched)]
         for factor, keys in zip(eliminated[::-1], stages[::-1], strict=True):
             order = np.argsort(keys[: self.space.sizes[factor]], kind="stable")
@@ -97,7 +106,11 @@ class Elimination(ExactSolver):
 
     def _nanoseconds(self, cut: int) -> float:
         unknowns = self._unknowns(cut)
-        return 15_000 * unknowns + unknowns**2 * self.space.codewords / 900 + self._matching(cut).nanoseconds
+        return (
+            15_000 * unknowns
+            + unknowns**2 * self.space.codewords / 900
+            + self._matching(cut).attempt_nanoseconds
+        )
 
 
 def _unpacked(rows: np.ndarray) -> np.ndarray:
@@ -109,7 +122,9 @@ def _unpacked(rows: np.ndarray) -> np.ndarray:
 
 
 def _packed(signs: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    bits = np.packbits(signs.take(columns, axis=1) < 0, axis=1, bitorder="little")
+    """Pack some columns' signs, measured from the first so that a vector and its negative are the same."""
+    is_negative = signs.take(columns, axis=1) < 0
+    bits = np.packbits(is_negative ^ is_negative[:, :1], axis=1, bitorder="little")
     return np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(_WORD)
 
 

@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from episodica.resonator.decoder.solvers import Candidates, Solver
-from episodica.resonator.decoder.space import Combinations, SearchSpace
+from episodica.resonator.decoder.space import Combinations, SearchSpace, energy
 
 _MOST_COMBINATIONS = 2 * 10**8
+_NEGATIVE_HANDICAP = 6  # in squared z-score: a negative weight is taken to be 20 times rarer
 
 
 class Exhaustive(Solver):
@@ -26,6 +27,11 @@ class Exhaustive(Solver):
     def __init__(self, space: SearchSpace, seed: int) -> None:
         super().__init__(space, seed)
         self.least_budget = self.default_budget = self.iterations_for(space.combinations)
+        self.nanoseconds = space.codewords * space.degrees_of_freedom / 30
+
+    def budget_to_find(self, target: np.ndarray, cosine: float) -> float:
+        """Return the iterations of one search, which misses nothing."""
+        return self.least_budget
 
     def why_unusable(self) -> str:
         """Refuse a space with too many combinations."""
@@ -42,12 +48,16 @@ class Exhaustive(Solver):
         return np.sqrt(np.maximum(squares, 1e-30))
 
     def propose(self, targets: np.ndarray, budget: int, threads: int) -> Candidates:
-        """Propose the combination with the highest cosine to each target."""
+        """Propose the combination with the highest absolute cosine to each target."""
         best = np.empty(len(targets), np.intp)
+        handicaps = energy(targets) * (_NEGATIVE_HANDICAP / self.space.degrees_of_freedom)
+        handicaps *= self.space.width if self.space.has_unit_components else 1
         for rows in self._combinations.batches(len(targets)):
             scores = self._combinations.dots(targets[rows])
             if not self.space.has_unit_components:
                 scores /= self._lengths
-            best[rows] = scores.argmax(axis=1)
+            each, highest, lowest = np.arange(len(scores)), scores.argmax(axis=1), scores.argmin(axis=1)
+            is_negative = scores[each, lowest] ** 2 > scores[each, highest] ** 2 + handicaps[rows]
+            best[rows] = np.where(is_negative, lowest, highest)
         indices = np.transpose(np.unravel_index(best, self.space.sizes))
         return Candidates(indices, np.full(len(targets), self.least_budget))

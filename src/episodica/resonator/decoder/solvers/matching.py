@@ -1,49 +1,57 @@
-"""The matching solver, a meet-in-the-middle search for noise-free input.
+"""The matching solver, a meet-in-the-middle search that tolerates noise.
 
-A few components of a vector make a 64-bit key, on which binding is one machine operation: XOR for signs, and
-the sum of four 16-bit angles for phases. The keys of some factors' bindings are put in a table. Each
-combination of the other factors is unbound from the target's key, and looked up there.
+The factors are split into a left and a right side. An attempt draws a key: the signs of about 20 of the
+target's larger components. It files each left binding under its key, unbinds each right binding from the
+target, and looks up what remains. The term is found if noise has spared the key, so attempts are repeated
+with new keys. For signs the table is built and searched in parts that fit the cache (Schroeppel and Shamir).
 """
 
 import math
-from functools import cached_property, reduce
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from episodica.resonator.decoder.solvers import Candidates, ExactSolver
+from episodica.resonator.decoder.solvers import MISS_RATE, Candidates, Solver
 from episodica.resonator.decoder.space import SearchSpace
+from episodica.resonator.decoder.verify.chance import z_scores, z_to_stop_at
+from episodica.resonator.inputs import row_chunks
 
-_MOST_ENTRIES = 2**23
-_MOST_LOOKUPS = 2 * 10**9
-_CHUNK = 2**15
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
-_ENTRY_BITS = np.uint64(24)  # the table sorts each entry's number below the top of its hash
-_CELL = np.uint64(0xFE00_FE00_FE00_FE00)  # an angle's top seven bits
-_SLACK = 16  # how far rounding may move an angle, in 65,536ths of a turn
-_COLLISIONS = 4  # the entries that one lookup tries
+_MOST_WIDTH = 4096  # further components would add to the set-up, and little to the search
+_MOST_PHASE_ENTRIES, _MOST_GROUP_ROWS, _MOST_LOOKUPS = 2**22, 2**21, 4 * 10**9
+_LOAD = 5.5  # the most entries for each bucket of eight, on average
+_FIRST_LEVEL_BITS, _SECOND_LEVEL_BITS = 8, 12  # so many bits number the buckets that fit each level of cache
+_LONG_LOOP = 32
+_FINGERPRINT_LIMIT = 17  # of 64 bits. One random pair in 9,000 is as near
+_SPANS = (2, 4, 8, 3, 6, 40)  # in turn, keys come from this many times their length of the largest components
+_DEFAULT_NANOSECONDS, _MOST_NANOSECONDS = 4e9, 4e10
+_FEWEST_ATTEMPTS, _MOST_ATTEMPTS = 64, 2000
+_THREAD_NANOSECONDS = 4e6  # the least work that repays handing it to a thread
 
 
-class _Table(NamedTuple):
-    """A sorted hash table of the keys of some factors' combinations.
+class _Target(NamedTuple):
+    """A target as the kernel takes it.
 
     Attributes
     ----------
-    marks : ndarray
-        Which hashes may be in the table. This filter fits the cache, and spares most lookups.
-    entries : ndarray
-        Each combination's hash in the top bits, and its number in the bottom ones.
-    checks : ndarray
-        Each combination's second key, which confirms a match.
+    angles, sizes : ndarray, shape (width,)
+        Each component's angle in 256ths of a turn, and its modulus.
+    ranking : ndarray, shape (width,)
+        The components, largest first.
+    spans : list[int]
+        For each attempt in turn, how many of the largest components its key is drawn from.
     """
 
-    marks: np.ndarray
-    entries: np.ndarray
-    checks: np.ndarray
+    angles: np.ndarray
+    sizes: np.ndarray
+    ranking: np.ndarray
+    spans: list[int]
 
 
-class Matching(ExactSolver):
-    """Finds one noise-free term in any algebra, in time that grows with about the square root of M.
+class Matching(Solver):
+    """Finds a term in any algebra, in time that grows with M to the power 0.5 to 0.75, by the noise and F.
 
     Parameters
     ----------
@@ -51,127 +59,161 @@ class Matching(ExactSolver):
         The codebooks.
     seed : int
         Seeds the search.
+
+    Attributes
+    ----------
+    attempt_nanoseconds
+        The time of one attempt, as estimated from the sizes.
     """
 
     name = "matching"
 
     def __init__(self, space: SearchSpace, seed: int) -> None:
         super().__init__(space, seed)
-        self._bind: np.ufunc = np.add if space.is_complex else np.bitwise_xor
-        self._unbind: np.ufunc = np.subtract if space.is_complex else np.bitwise_xor
-        room = min(_MOST_ENTRIES, max(2**17, 4 * math.isqrt(space.combinations), *space.sizes))
-        self._tabled, others = self._fill(sorted(space.factors, key=lambda f: -space.sizes[f]), room)
-        self._inner, self._outer = self._fill(others, max(_CHUNK, *space.sizes))
-        self._lookups = self._count(others)
-        self.least_budget = self.default_budget = self.iterations_for(self._lookups)
-        self.nanoseconds = 100 * self._count(self._tabled) + 4 * self._lookups
+        self._width = min(space.width, _MOST_WIDTH)
+        groups = _four_groups(space.sizes, _MOST_PHASE_ENTRIES if space.is_complex else math.inf)
+        self._counts = [math.prod(space.sizes[f] for f in group) for group in groups]
+        self._group_of = [next(g for g in range(4) if factor in groups[g]) for factor in space.factors]
+        entries, self._lookups = math.prod(self._counts[:2]), math.prod(self._counts[2:])
+        bits = max(0, math.ceil(math.log2(entries / _LOAD)))
+        # Each part of the table should fit the cache, and still have long loops of its own.
+        roomy = min(bits - _FIRST_LEVEL_BITS, (self._counts[3] // _LONG_LOOP).bit_length() - 1)
+        self._class_bits = 0 if space.is_complex else max(0, roomy, min(bits - _SECOND_LEVEL_BITS, bits // 2))
+        self._bucket_bits, self._key_bits = bits - self._class_bits, bits + 1
+
+        each = 3 if not space.is_complex else 5 if bits <= _SECOND_LEVEL_BITS + 2 else 12
+        self.attempt_nanoseconds = each * (entries + self._lookups) + 100 * sum(self._counts) + 15_000
+        self.least_budget = self.iterations_for(entries + self._lookups)
+        self.nanoseconds = self.attempt_nanoseconds / self.least_budget
+        attempts = min(max(_DEFAULT_NANOSECONDS / self.attempt_nanoseconds, _FEWEST_ATTEMPTS), _MOST_ATTEMPTS)
+        affordable = max(4, _MOST_NANOSECONDS / self.attempt_nanoseconds)
+        self.default_budget = int(min(attempts, affordable)) * self.least_budget
 
     def why_unusable(self) -> str:
-        """Refuse a space that needs too many lookups."""
-        return f"it makes at most {_MOST_LOOKUPS:.0e} lookups" if self._lookups > _MOST_LOOKUPS else ""
+        """Refuse a space that needs too many lookups, or too much memory."""
+        if self._lookups > _MOST_LOOKUPS or max(self._counts) > _MOST_GROUP_ROWS:
+            return (
+                f"it makes at most {_MOST_LOOKUPS:.0e} lookups, from lists of {_MOST_GROUP_ROWS:.0e} bindings"
+            )
+        return ""
+
+    def budget_to_find(self, target: np.ndarray, cosine: float) -> float:
+        """Return the iterations of enough attempts, from how often noise spoils a key or a fingerprint."""
+        prepared = self._prepared(target)
+        # Under Gaussian noise, a component's sign or phase is the surer the larger it is.
+        sureness = 2 * cosine / max(1 - cosine**2, 1e-3) * prepared.sizes[prepared.ranking] + 1e-9
+        if self.space.is_complex:
+            errors = np.minimum(0.5, 0.3 / np.sqrt(sureness))
+        else:
+            errors = 1 / (1 + np.exp(np.minimum(sureness, 30)))
+        found = 0.0
+        for span in prepared.spans:
+            spared, wrong = (1 - errors[:span].mean()) ** self._key_bits, errors[: max(span, 128)].mean()
+            near = (math.comb(64, k) * wrong**k * (1 - wrong) ** (64 - k) for k in range(self._limit + 1))
+            found += 0.9 * spared * sum(near) / len(prepared.spans)
+        return math.ceil(math.log(MISS_RATE) / math.log1p(-max(found, 1e-12))) * self.least_budget
 
     def propose(self, targets: np.ndarray, budget: int, threads: int) -> Candidates:
-        """Propose the first combination whose two keys both match each target's."""
-        indices = np.zeros((len(targets), len(self.space.sizes)), np.intp)
-        candidates = Candidates(indices, np.full(len(targets), self.least_budget))
-        if (table := self._table) is None:
-            return candidates
-        keys, inner, outer = self._keys(targets), self._all_keys(self._inner), self._all_keys(self._outer)
-        waiting, first = np.arange(len(targets)), 0
-        while len(waiting) and first < outer.shape[1]:
-            step = max(1, _CHUNK // (len(waiting) * inner.shape[1]))
-            queries = self._unbind(keys[:, waiting, None], outer[:, None, first : first + step])
-            target, far, near, entry = self._look_up(table, queries, inner)
-            if len(target):
-                matched, earliest = np.unique(target, return_index=True)
-                for factors, flat in (self._outer, first + far), (self._inner, near), (self._tabled, entry):
-                    sizes = [self.space.sizes[f] for f in factors]
-                    for factor, column in zip(
-                        factors, np.unravel_index(flat[earliest], [*sizes, 1]), strict=False
-                    ):
-                        indices[waiting[matched], factor] = column
-                waiting = np.delete(waiting, matched)
-            first += step
+        """Propose the best combination of the first attempt that finds a term, or else the best one seen."""
+        attempts = max(1, budget // self.least_budget)
+        candidates = Candidates(
+            np.zeros((len(targets), len(self.space.sizes)), np.intp), np.zeros(len(targets), int)
+        )
+        for row, target in enumerate(targets):
+            record = 0.0
+            for score, indices in self._attempts(target, attempts, threads):
+                candidates.iterations[row] += self.least_budget
+                if score > record:
+                    record, candidates.indices[row] = score, indices
+                if score >= self._enough:
+                    break
         return candidates
 
-    def _look_up(self, table: _Table, queries: np.ndarray, inner: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Return each match's target, outer combination, inner combination and table entry."""
-        hashes = self._hash(self._unbind(queries[0, ..., None], inner[0]))
-        marked = np.flatnonzero(table.marks.take(_top(hashes, len(table.marks))))
-        prefixes = hashes.ravel()[marked] >> _ENTRY_BITS
-        starts = np.searchsorted(table.entries, prefixes << _ENTRY_BITS)
-        present = table.entries.take(starts, mode="clip") >> _ENTRY_BITS == prefixes
-        tried = table.entries.take(starts[present, None] + np.arange(_COLLISIONS), mode="clip")
-        entry = (tried & (1 << _ENTRY_BITS) - 1).astype(np.intp).ravel()
-        target, far, near = np.unravel_index(marked[present].repeat(_COLLISIONS), hashes.shape)
-        gap = self._unbind(self._unbind(queries[1, target, far], inner[1, near]), table.checks[entry])
-        if self.space.is_complex:
-            gap = (gap.view(np.uint16) + 4 * _SLACK > 8 * _SLACK).reshape(-1, 4).any(axis=1)
-        return tuple(column[gap == 0] for column in (target, far, near, entry))
+    def _attempts(self, target: np.ndarray, count: int, threads: int) -> Iterator[tuple[float, np.ndarray]]:
+        """Yield each attempt's best z-score and combination, in order, however many threads make them."""
+        run = partial(self._run, target, self._prepared(target))
+        length = math.ceil(_THREAD_NANOSECONDS / self.attempt_nanoseconds)
+        alone = count if threads == 1 else min(count, length if length > 1 else 0)
+        yield from run(range(alone))
+        if alone < count:
+            runs = [range(first, min(count, first + length)) for first in range(alone, count, length)]
+            with ThreadPoolExecutor(threads) as workers:
+                for first in range(0, len(runs), threads):
+                    for results in workers.map(lambda some: list(run(some)), runs[first : first + threads]):
+                        yield from results
+
+    def _run(
+        self, target: np.ndarray, prepared: _Target, attempts: range
+    ) -> Iterator[tuple[float, np.ndarray]]:
+        from episodica.resonator.decoder.solvers import matching_kernel  # numba takes a while to load
+
+        most_matches = 256 + (self._lookups >> self._class_bits) // 100
+        for number in attempts:
+            indices = np.zeros(len(self.space.sizes), np.intp)
+            score = matching_kernel.attempt(
+                *self._codebooks,
+                *(prepared.angles, prepared.sizes, prepared.ranking, prepared.spans[number % len(_SPANS)]),
+                *((self.seed % 2**31) << 32 | number, self._bucket_bits, self._class_bits),
+                *(not self.space.is_complex, self._limit, min(most_matches, 2**18), self._enough, indices),
+            )
+            if score and (
+                self.space.groups or not self.space.has_unit_components or self._width < len(target)
+            ):
+                score = z_scores(self.space, target[None], self.space.bind(indices[None]))[0]
+            yield score, indices
 
     @cached_property
-    def _table(self) -> _Table | None:
-        """The table, or None if too many keys are equal, as happens where phases take few values."""
-        keys, checks = self._all_keys(self._tabled)
-        numbers = np.arange(len(keys), dtype=np.uint64)
-        if self.space.is_complex:  # an angle near the edge of its cell is filed on both sides
-            keys = keys - np.uint64(_SLACK * 0x0001_0001_0001_0001)
-            for shift in range(0, 64, 16):
-                moved = keys + np.uint64(2 * _SLACK << shift)
-                crosses = np.flatnonzero((moved ^ keys) & _CELL)
-                keys, numbers = np.append(keys, moved[crosses]), np.append(numbers, numbers[crosses])
-        hashes = self._hash(keys)
-        entries = np.sort(hashes >> _ENTRY_BITS << _ENTRY_BITS | numbers)
-        if np.count_nonzero(np.diff(entries >> _ENTRY_BITS)) + 1 < len(entries) // 8:
-            return None
-        marks = np.zeros(max(2**20, 8 << len(keys).bit_length()), bool)
-        marks[_top(hashes, len(marks))] = True
-        return _Table(marks, entries, checks)
+    def _enough(self) -> float:
+        return z_to_stop_at(self.space)
 
     @cached_property
-    def _codebook_keys(self) -> list[np.ndarray]:
-        return list(map(self._keys, self.space.codebooks))
+    def _limit(self) -> int:
+        """The most bits in which fingerprints match. In few dimensions they repeat the key's components."""
+        return max(0, min(_FINGERPRINT_LIMIT, (self._width - self._key_bits) // 5))
 
-    def _keys(self, rows: np.ndarray) -> np.ndarray:
-        """Return two keys for each of n vectors, (2, n): one to look up, and one to confirm a match."""
-        count = 8 if self.space.is_complex else 128
-        # An HRR spectrum's first and last components are real, and so say little.
-        spread = np.linspace(0, self.space.width - 1, count + 2).round().astype(int)[1:-1]
-        sample = rows.take(np.concatenate([spread[::2], spread[1::2]]), axis=1)
-        if self.space.is_complex:
-            parts = np.round(np.angle(sample) * (2**15 / np.pi)).astype(np.int64).astype(np.uint16)
-        else:
-            parts = np.packbits(sample < 0, axis=1)
-        return np.ascontiguousarray(parts.view(np.uint64).T)
+    @cached_property
+    def _codebooks(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """All the rows' angles; each factor's first row, size and group; and the groups' sizes."""
+        starts = np.cumsum([0, *self.space.sizes[:-1]])
+        angles = np.empty((self.space.codewords, self._width), np.uint8)
+        for start, codebook in zip(starts, self.space.codebooks, strict=True):
+            for rows in row_chunks(codebook):
+                angles[start : start + len(codebook)][rows] = _angles(codebook[rows, : self._width])
+        return angles, np.column_stack([starts, self.space.sizes, self._group_of]), np.array(self._counts)
 
-    def _all_keys(self, factors: list[int]) -> np.ndarray:
-        """Return the keys of every combination of some factors, with the last one changing fastest."""
-        return reduce(
-            lambda keys, f: self._bind(keys[:, :, None], self._codebook_keys[f][:, None]).reshape(2, -1),
-            factors,
-            np.zeros((2, 1), np.uint64),
-        )
-
-    def _hash(self, keys: np.ndarray) -> np.ndarray:
-        """Hash keys in place."""
-        if self.space.is_complex:
-            keys &= _CELL
-            keys >>= np.uint64(9)
-        keys *= _SCRAMBLE
-        return keys
-
-    def _count(self, factors: list[int]) -> int:
-        return math.prod(self.space.sizes[f] for f in factors)
-
-    def _fill(self, factors: list[int], room: int) -> tuple[list[int], list[int]]:
-        """Split factors into those whose combinations fit `room`, taken in order, and the rest."""
-        taken: list[int] = []
-        for factor in factors:
-            if self._count([*taken, factor]) <= room:
-                taken.append(factor)
-        return taken, [factor for factor in factors if factor not in taken]
+    def _prepared(self, target: np.ndarray) -> _Target:
+        sizes = np.abs(target[: self._width])
+        ranking = np.argsort(-sizes)
+        # A span never ends among components of one size, since none of them is surer than the others.
+        ends = np.minimum(np.multiply(_SPANS, self._key_bits), self._width) - 1
+        spans = np.searchsorted(-sizes[ranking], -0.98 * sizes[ranking[ends]], side="right")
+        return _Target(_angles(target[: self._width]), sizes, ranking, spans.tolist())
 
 
-def _top(hashes: np.ndarray, count: int) -> np.ndarray:
-    """Return the top bits of each hash as an index below `count`, which is a power of two."""
-    return (hashes >> np.uint64(65 - count.bit_length())).view(np.int64)
+def _angles(components: np.ndarray) -> np.ndarray:
+    """Return each component's angle as one byte, in 256ths of a turn."""
+    if components.dtype.kind == "c":
+        from episodica.resonator.decoder.solvers.matching_kernel import write_angles
+
+        angles = np.empty(components.shape, np.uint8)
+        write_angles(components.ravel().view(np.float32), angles.ravel())
+        return angles
+    return (components < 0).view(np.uint8) * np.uint8(128)
+
+
+def _four_groups(sizes: tuple[int, ...], most_entries: float) -> list[list[int]]:
+    """Split the factors into a left and a right side, and each side into a smaller and a larger group."""
+
+    def count(factors: list[int]) -> int:
+        return math.prod(sizes[f] for f in factors)
+
+    def halves(factors: list[int]) -> list[list[int]]:
+        parts: list[list[int]] = [[], []]
+        for factor in sorted(factors, key=lambda f: -sizes[f]):
+            min(parts, key=count).append(factor)
+        return sorted(parts, key=count)
+
+    left, right = halves(list(range(len(sizes))))
+    while count(left) > most_entries:
+        right.append(left.pop())
+    return [*halves(left), *halves(right)]

@@ -11,18 +11,21 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from itertools import islice
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from episodica.resonator.decoder.solvers import Candidates, Solver
+from episodica.resonator.decoder.solvers import MISS_RATE, Candidates, Solver
 from episodica.resonator.decoder.space import SearchSpace, as_real
-from episodica.resonator.decoder.verify import z_threshold
+from episodica.resonator.decoder.verify.chance import z_threshold
 from episodica.vsa.common import bind_all_rows
 
 _MOST_MERGED = 2048  # small codebooks are merged, since a pool and a scan both want many rows
 _FIRST_PASS_Z = 2.8  # how far above chance the first pass puts a pool that holds a noise-free term
 _SHRINK = 1.6
+_PACKED_SHARE = 0.85  # of a z-score, which is left when a real target is reduced to signs
+_QUADRANT_SHARE = 0.81  # of a squared z-score, which is left when one codebook is rounded to quadrants
 _TILE_WORDS = 4096
 _RUN_WORDS = 2**25  # compared in one call of the kernel, for each target
 _DEFAULT_WORDS = 10**10
@@ -93,8 +96,27 @@ class Pooled(Solver):
         self._planes = 2 if space.is_complex else 1
         self._words = self._planes * 4 * -(-space.width // 256)
         self._drawn: dict[int, tuple[np.ndarray, tuple[np.ndarray, ...]]] = {}
-        whole = sum(self._pool_counts()) * math.prod(self._sizes[1:])
+        whole = sum(self._pool_counts) * math.prod(self._sizes[1:])
         self.default_budget = self.iterations_for(min(whole, _DEFAULT_WORDS // self._words))
+        self.first_pass = self.iterations_for(self._pool_counts[0] * math.prod(self._sizes[1:]))
+        """The iterations of the first pass."""
+        self.nanoseconds = 0.45 * space.codewords * self._words
+
+    def budget_to_find(self, target: np.ndarray, cosine: float) -> float:
+        """Return the iterations of as many passes as a term with this cosine is unlikely to slip through."""
+        from episodica.resonator.decoder.solvers.pooled_kernel import NEGATIVE_POOL_Z, PART_Z, PARTS
+
+        z_score = _PACKED_SHARE * cosine * math.sqrt(self._packed_degrees_of_freedom)
+        missed, comparisons = 1.0, 0
+        for pools in self._pool_counts:
+            size = self._sizes[0] / pools
+            pool, part = (z_score * min(1, math.sqrt(2 / math.pi / rows)) for rows in (size, size / PARTS))
+            pool, part = (z_score if size <= 1 else pool), (z_score if size <= PARTS else part)
+            missed *= 1 - NormalDist().cdf(pool - NEGATIVE_POOL_Z) * NormalDist().cdf(part - PART_Z)
+            comparisons += pools * math.prod(self._sizes[1:])
+            if missed < MISS_RATE:
+                break
+        return self.iterations_for(comparisons)
 
     def why_unusable(self) -> str:
         """Refuse a space with a single codebook."""
@@ -150,18 +172,21 @@ class Pooled(Solver):
         step, member, scanned = best.T
         return z_scores, np.column_stack([order[member], scanned, steps[step, 1:]]), step
 
+    @cached_property
+    def _packed_degrees_of_freedom(self) -> float:
+        kept = _QUADRANT_SHARE ** len(self._groups) if self.space.is_complex else 1
+        return kept * self.space.degrees_of_freedom
+
+    @cached_property
     def _pool_counts(self) -> list[int]:
-        """Return how many pools each pass divides the largest codebook into."""
-        kept = (
-            0.81 ** len(self._groups) if self.space.is_complex else 1
-        )  # the share of z squared left by quadrants
-        size = max(1, 2 / math.pi * kept * self.space.degrees_of_freedom / _FIRST_PASS_Z**2)
+        """How many pools each pass divides the largest codebook into."""
+        size = max(1, 2 / math.pi * self._packed_degrees_of_freedom / _FIRST_PASS_Z**2)
         sizes = [int(size / _SHRINK**shrunk) | 1 for shrunk in range(int(math.log(size, _SHRINK)) + 1)]
         return sorted({-(-self._sizes[0] // size) for size in sizes})
 
     def _runs(self, most_steps: int) -> Iterator[_Run]:
         length, before = max(1, _RUN_WORDS // (self._sizes[1] * self._words)), 0
-        for pools in self._pool_counts():
+        for pools in self._pool_counts:
             steps = range(min(pools * math.prod(self._sizes[2:]), most_steps - before))
             yield from (_Run(pools, steps[at : at + length], before + at) for at in steps[::length])
             before += len(steps)
@@ -180,10 +205,8 @@ class Pooled(Solver):
 
     @cached_property
     def _layout(self) -> _Layout:
-        codebooks, turn = (
-            [bind_all_rows([self.space.phases[f] for f in group]) for group in self._groups],
-            None,
-        )
+        codebooks = [bind_all_rows([self.space.phases[f] for f in group]) for group in self._groups]
+        turn = None
         if self.space.is_complex:
             # Random rotations keep the errors of rounding to quadrants independent, whatever the phases.
             angles = np.random.default_rng(self.seed).uniform(

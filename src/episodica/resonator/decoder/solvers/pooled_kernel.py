@@ -7,18 +7,15 @@ function is in this file, because numba's disk cache does not notice edits to an
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.extending import intrinsic
+
+from episodica.resonator.decoder.solvers.compiling import compiled, inlined
 
 PARTS = 8  # a pool above POOL_Z is tested in this many parts, and a part above PART_Z row by row
 POOL_Z = 2.2
+NEGATIVE_POOL_Z = 2.9  # negative weights are rare, so fewer pools are opened for them
 PART_Z = 3.2
 _QUERIES = 32  # compared with one tile while it is in the first-level cache
-
-_compiled = njit(cache=True, nogil=True, error_model="numpy")
-_inner = njit(  # type: ignore[call-overload]
-    error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True, _nrt=False
-)
 
 
 def _popcount(_context: Any, word: Any) -> Any:
@@ -28,7 +25,7 @@ def _popcount(_context: Any, word: Any) -> Any:
 count_ones: Any = intrinsic(_popcount)
 
 
-@_inner
+@inlined
 def _unbind(vector: np.ndarray, key: np.ndarray, out: np.ndarray, is_complex: bool) -> None:
     if is_complex:  # a turn by a multiple of 90 degrees swaps and negates the two parts
         half = len(vector) // 2
@@ -41,7 +38,7 @@ def _unbind(vector: np.ndarray, key: np.ndarray, out: np.ndarray, is_complex: bo
             out[w] = vector[w] ^ key[w]
 
 
-@_inner
+@inlined
 def _unbind_keys(
     target: np.ndarray, keys: np.ndarray, step: np.ndarray, out: np.ndarray, is_complex: bool
 ) -> None:
@@ -51,15 +48,16 @@ def _unbind_keys(
         _unbind(out, keys[step[k]], out, is_complex)
 
 
-@_inner
-def _distance(first: np.ndarray, second: np.ndarray, mask: np.ndarray) -> int:
+@inlined
+def _distance(first: np.ndarray, second: np.ndarray, mask: np.ndarray, flip: Any) -> int:
+    """Return a Hamming distance, to the negative of `second` if every bit of `flip` is set."""
     total = np.uint64(0)
     for w in range(len(mask)):
-        total += count_ones((first[w] ^ second[w]) & mask[w])
+        total += count_ones((first[w] ^ second[w] ^ flip) & mask[w])
     return np.int64(total)  # type: ignore[return-value]
 
 
-@_inner
+@inlined
 def _distances(query: np.ndarray, tile: np.ndarray, mask: np.ndarray, out: np.ndarray) -> None:
     """Write a query's Hamming distance to each column of a tile. Vector lanes run across the columns."""
     for i in range(len(out)):
@@ -74,23 +72,23 @@ def _distances(query: np.ndarray, tile: np.ndarray, mask: np.ndarray, out: np.nd
             )
 
 
-@_inner
+@inlined
 def _nearest_member(
-    query: np.ndarray, mask: np.ndarray, pool: int, levels: tuple[np.ndarray, ...], limit: float
+    query: np.ndarray, mask: np.ndarray, pool: int, levels: tuple[np.ndarray, ...], limit: float, flip: Any
 ) -> tuple[int, int]:
     """Return the distance and number of a pool's nearest codeword, in the parts within the limit."""
     pools, parts, members = levels
     least, nearest = 64 * len(mask), 0
     for part in range(pool, len(parts), len(pools)):
-        if _distance(query, parts[part], mask) < limit:
+        if _distance(query, parts[part], mask, flip) < limit:
             for member in range(part, len(members), len(parts)):
-                distance = _distance(query, members[member], mask)
+                distance = _distance(query, members[member], mask, flip)
                 if distance < least:
                     least, nearest = distance, member
     return least, nearest
 
 
-@_compiled
+@compiled
 def search(
     targets: np.ndarray,
     masks: np.ndarray,
@@ -129,7 +127,7 @@ def search(
     scratch, distances : ndarray
         Working space.
     z_scores : ndarray, shape (batch,)
-        Receives each target's best z-score.
+        Receives each target's best absolute z-score.
     best : ndarray, shape (batch, 3)
         Receives the step, pool member and scanned row of that score.
     """
@@ -140,7 +138,10 @@ def search(
         for word in mask:
             bits += count_ones(word)
         middle, sigma = bits / 2, np.sqrt(bits) / 2
-        limit = np.uint64(max(0.0, middle - POOL_Z * sigma))
+        near, far = (
+            np.uint64(max(0.0, middle - POOL_Z * sigma)),
+            np.uint64(middle + NEGATIVE_POOL_Z * sigma + 1),
+        )
         for first in range(0, len(steps), _QUERIES):
             count = min(_QUERIES, len(steps) - first)
             for s in range(count):
@@ -151,10 +152,13 @@ def search(
                 _distances(queries[s], tiles[tile], mask, distances)
                 start = tile * len(distances)
                 for i in range(min(len(distances), len(scanned) - start)):
-                    if distances[i] <= limit:
+                    if not near < distances[i] < far:
+                        flip = np.uint64(0) - np.uint64(distances[i] >= far)
                         _unbind(rests[s], scanned[start + i], unbound, is_complex)
                         pool = steps[first + s, 0]
-                        least, member = _nearest_member(unbound, mask, pool, levels, middle - PART_Z * sigma)
+                        least, member = _nearest_member(
+                            unbound, mask, pool, levels, middle - PART_Z * sigma, flip
+                        )
                         if (middle - least) / sigma > z_scores[t]:
                             z_scores[t] = (middle - least) / sigma
                             best[t, 0], best[t, 1], best[t, 2] = first + s, member, start + i

@@ -8,7 +8,7 @@ import numpy as np
 from episodica.resonator import rules
 from episodica.resonator.decoder.solvers import Candidates, Solver
 from episodica.resonator.decoder.space import SearchSpace, as_real, dot, energy
-from episodica.resonator.decoder.verify import raw_z_scores, z_threshold
+from episodica.resonator.decoder.verify.chance import raw_z_scores, z_threshold
 from episodica.resonator.inputs import Algebra
 from episodica.resonator.network import resonate
 from episodica.vsa.common import bind_rows
@@ -78,7 +78,7 @@ class Deflating(Solver):
             deflated -= share[:, None].astype(np.float32) * state
 
             bound = bind_rows(space.phases, leaders)
-            z_scores = raw_z_scores(space, signal, bound)
+            z_scores = np.abs(raw_z_scores(space, signal, bound))
             better = z_scores > record[waiting]
             record[waiting[better]], candidates.indices[waiting[better]] = z_scores[better], leaders[better]
             if (done := z_scores >= threshold).any():

@@ -1,137 +1,46 @@
-"""Verification: whether a term is really in its target.
+"""Weighs a term against its alternatives: the combinations that differ from it in one factor, or in two."""
 
-A term is solved if it passes three tests.
-
-    1. Its z-score is higher than the luckiest of all combinations would reach by chance.
-    2. It is far likelier than its alternatives, the similar combinations that correlated codebooks have.
-    3. It is not a spurious term: a product of other terms, which thresholding a bipolar bundle creates.
-"""
-
-import math
 from collections.abc import Iterator
 from itertools import combinations, product
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from episodica.resonator.decoder.fit import ROUNDING_SHARE, BundleFit
-from episodica.resonator.decoder.space import (
-    Combinations,
-    Correlations,
-    SearchSpace,
-    as_real,
-    dot,
-    energy,
-    unit_components,
-)
+from episodica.resonator.decoder.space import Combinations, SearchSpace, as_real, dot, energy
+from episodica.resonator.decoder.verify.chance import z_threshold
+from episodica.resonator.decoder.verify.correlations import Correlations
 
-FALSE_ALARM_RATE = 1e-5
-"""The chance that a vector with no term in it is reported solved, whatever the size of the search."""
+MOST_DOUBT = 1e-4
+"""The greatest likelihood that a solved term's alternatives may have together, relative to its own."""
 
-_MOST_ALTERNATIVE_LIKELIHOOD = 1e-4  # of all a solved term's alternatives, relative to its own
-_TRACE_Z = 4.5
+_TRACE_Z = 4.5  # from this z-score on, the residual holds a trace of an alternative
+_LEAST_TRACE = 0.2  # of a term's weight. Where values are continuous, a blurred shape leaves smaller traces
+_VALUE_Z = 3.9  # the standard errors of a solved value that fit in half its resolution
 _MOST_SWEEPS = 30
-
 _COUPLED = 0.15  # the cosine between two moves, from which they are also tried together
 
-_FEWEST_TERMS = 4  # a spurious term needs three real ones to be the product of
-_LIGHT = 0.35  # a product of other terms is dropped if it has under this share of the heaviest weight
 
-
-def z_threshold(space: SearchSpace, chance: float = FALSE_ALARM_RATE) -> float:
-    """Return the z-score that the best of all combinations exceeds with at most this chance.
-
-    It is the union bound, so it rises with the size of the search.
-    """
-    return -NormalDist().inv_cdf(max(chance * math.exp(-math.log(space.combinations)), 1e-300))
-
-
-def raw_z_scores(space: SearchSpace, targets: np.ndarray, bindings: np.ndarray) -> np.ndarray:
-    """Return each dot product over the standard deviation that random signs or phases would give."""
-    spread = energy(targets) if space.has_unit_components else energy(np.abs(targets) * np.abs(bindings))
-    return dot(targets, bindings) / np.sqrt(
-        np.maximum(spread, 1e-30) * space.width / space.degrees_of_freedom
-    )
-
-
-def z_scores(space: SearchSpace, targets: np.ndarray, bindings: np.ndarray) -> np.ndarray:
-    """Score how far above chance each binding is in its target.
-
-    Parameters
-    ----------
-    space : SearchSpace
-        The codebooks.
-    targets : ndarray, shape (batch, width)
-        The vectors to search in.
-    bindings : ndarray, shape (batch, width)
-        One binding for each target.
-
-    Returns
-    -------
-    ndarray, shape (batch,)
-        The z-scores.
-    """
-    scores = raw_z_scores(space, targets, bindings)
-    if not space.has_unit_components:  # a few large components can hide that all the phases agree
-        scores = np.maximum(scores, raw_z_scores(space, unit_components(targets), unit_components(bindings)))
-    return scores
-
-
-def term_z_scores(fit: BundleFit, rows: np.ndarray) -> np.ndarray:
-    """Score how far above chance each fitted term is, given the target's other terms.
-
-    Parameters
-    ----------
-    fit : BundleFit
-        The terms found so far.
-    rows : ndarray, shape (targets,)
-        Which of the fit's targets, in ascending order.
-
-    Returns
-    -------
-    ndarray, shape (targets, slots)
-        The z-scores. An exact fit that chance could not make gives infinity, and an empty slot minus
-        infinity.
-    """
-    space, weights, filled = fit.space, fit.weights[rows], fit.filled[rows]
-    unique = fit.unique_shares(rows)
-    shares = weights * np.sqrt(unique * fit.term_energies(rows) / space.width)
-    if weights.shape[1] == 1:
-        targets, terms = fit.chosen(rows)
-        scores = z_scores(space, targets, terms[:, 0])[:, None]
-    else:
-        slots = range(weights.shape[1])
-        scores = np.transpose(
-            [z_scores(space, fit.without_other_terms(rows, s), fit.terms[rows, s]) for s in slots]
-        )
-    exact = fit.is_explained(rows) & _exact_fit_is_significant(space, filled.sum(axis=1))
-    scores = np.where(exact[:, None], np.inf, scores * np.sqrt(unique))
-    return np.where(filled & (shares > np.sqrt(ROUNDING_SHARE)), scores, -np.inf)
-
-
-def _exact_fit_is_significant(space: SearchSpace, terms: np.ndarray) -> np.ndarray:
-    """Return whether chance could not fit so many terms exactly. This decides where D is small."""
-    bits = (space.degrees_of_freedom - terms) * (1 if space.is_signs else 8) + space.is_signs
-    return bits >= terms * math.log2(space.combinations) - math.log2(FALSE_ALARM_RATE)
-
-
-class _Neighbourhood(NamedTuple):
+class Neighbourhood(NamedTuple):
     """The combinations that differ from a term in some factors only.
 
     Attributes
     ----------
     own : tuple[ndarray, ndarray]
         The index of the term itself in the other arrays.
+    is_same_answer : ndarray, shape (targets, combinations)
+        True for the term itself, and for the term with the rows of a shared codebook swapped.
     cosines : ndarray, shape (targets, combinations)
         Each one's cosine with the term.
     residual_lengths : ndarray, shape (targets, combinations)
         The length of the residual along each.
     target_lengths : ndarray, shape (targets, combinations)
-        The length along each of the target less its other terms.
+        The length along each of the target less its other terms. Both lengths take the term's weight to be
+        positive.
     """
 
     own: tuple[np.ndarray, np.ndarray]
+    is_same_answer: np.ndarray
     cosines: np.ndarray
     residual_lengths: np.ndarray
     target_lengths: np.ndarray
@@ -192,30 +101,31 @@ class Alternatives:
         doubt = np.zeros(fit.weights.shape)
         contested = np.zeros(fit.weights.shape, bool)
         for slot, factors, some in self._with_alternatives(fit, rows):
-            around = self._neighbourhood(fit, some, slot, factors)
-            variance = _residual_variance(fit, some)[:, None]
+            around = self.neighbourhood(fit, some, slot, factors)
+            variance = fit.noise(some)[:, None]
             margins = (
                 around.target_lengths[around.own][:, None] ** 2 - np.maximum(around.target_lengths, 0) ** 2
             ) / (2 * variance)
             # On a smooth kernel, a blend of two neighbours is this much nearer than either.
             margins *= np.where(miscounted[some, None], 0.4 * (1 - around.cosines), 1)
-            margins[around.own] = np.inf
-            if factors in self.correlations.shared_factors:  # the two rows swapped are the same answer
-                first, second = fit.indices[some, slot][:, factors].T
-                margins[around.own[0], second * self.space.sizes[factors[0]] + first] = np.inf
+            margins[around.is_same_answer] = np.inf
             # A residual along an alternative means that the vector holds something else like the term.
             is_similar = np.abs(around.cosines) > self.correlations.correlated_cosine
             spread = np.sqrt(variance * np.maximum(1 - around.cosines**2, 1e-4))
             traces = is_similar & (np.abs(around.residual_lengths) > _TRACE_Z * spread)
+            if self.space.axes:
+                least = _LEAST_TRACE * around.target_lengths[around.own][:, None] * (1 - around.cosines**2)
+                traces &= np.abs(around.residual_lengths) > least
             doubt[some, slot] += _likelihood(margins).sum(axis=1) + traces.any(axis=1)
             contested[some, slot] |= is_similar.sum(axis=1) > 1
         for row in self._with_correlated_terms(fit, rows):
             moves = _joint_moves(fit, self.correlations, row)
             doubt[row, moves.slots] += (
-                _likelihood(moves.costs / (2 * _residual_variance(fit, np.array([row])))) @ moves.changed
+                _likelihood(moves.costs / (2 * fit.noise(np.array([row])))) @ moves.changed
             )
         doubt[rows] += self._matches_only_the_mean(fit, rows)
-        doubted = doubt >= _MOST_ALTERNATIVE_LIKELIHOOD
+        doubt[rows] += (fit.value_errors(rows) > 0.5 / _VALUE_Z).any(axis=2)
+        doubted = doubt >= MOST_DOUBT
         # A blend that is fitted as one term pulls its neighbours away from their true rows.
         return ~(doubted | contested & (miscounted & doubted.any(axis=1))[:, None])
 
@@ -230,7 +140,7 @@ class Alternatives:
                 as_real, (fit.without_other_terms(rows[suspect], slot), fit.terms[rows[suspect], slot])
             )
             distinct = (vectors - np.outer(vectors @ mean_binding, mean_binding) for vectors in pair)
-            typical[suspect, slot] = self._z_scores(*distinct) < z_threshold(self.space)
+            typical[suspect, slot] = np.abs(self._z_scores(*distinct)) < z_threshold(self.space)
         return typical & fit.filled[rows]
 
     def _z_scores(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -240,14 +150,16 @@ class Alternatives:
 
     def _move_one(self, fit: BundleFit, rows: np.ndarray, slot: int, factors: tuple[int, ...]) -> np.ndarray:
         """Move the term in one slot to its best alternative, and return the targets where it moved."""
-        around = self._neighbourhood(fit, rows, slot, factors)
+        around = self.neighbourhood(fit, rows, slot, factors)
         # A term on a kernel's negative lobe in two factors gets to the peak through a negative fit.
         gain = np.maximum(around.target_lengths, -0.8 * around.target_lengths)
         better = gain.max(axis=1) > gain[around.own] * (1 + 1e-5) + 1e-4
         if better.any():
             indices, sizes = fit.indices[rows[better], slot], [self.space.sizes[f] for f in factors]
             indices[:, factors] = np.transpose(np.unravel_index(gain[better].argmax(axis=1), sizes))
-            fit.put(rows[better], slot, indices)
+            values = fit.values[rows[better], slot]
+            values[:, factors] = indices[:, factors]
+            fit.put(rows[better], slot, indices, values)
         return rows[better]
 
     def _move_several(self, fit: BundleFit, row: int) -> bool:
@@ -261,7 +173,7 @@ class Alternatives:
 
     def _with_correlated_terms(self, fit: BundleFit, rows: np.ndarray) -> np.ndarray:
         """Return the targets in which two terms or more have correlated neighbours."""
-        if fit.weights.shape[1] < 2:
+        if fit.weights.shape[1] < 2 or self.space.axes:
             return rows[:0]
         correlated = fit.filled[rows]
         correlated[correlated] = self.correlations.has_neighbour(
@@ -273,14 +185,15 @@ class Alternatives:
         self, fit: BundleFit, rows: np.ndarray
     ) -> Iterator[tuple[int, tuple[int, ...], np.ndarray]]:
         """Yield each slot and group of factors, with the targets that may have alternatives."""
-        groups = [*((f,) for f in self.space.factors), *self.correlations.coupled_factors]
+        groups = [*((f,) for f in self.space.discrete_factors), *self.correlations.coupled_factors]
         for slot, factors in product(range(fit.weights.shape[1]), groups):
             some = rows[fit.filled[rows, slot]]
             some = some[self.correlations.may_have_alternatives(factors, fit.indices[some, slot])]
-            if len(some):
-                yield from (
-                    (slot, factors, some[run]) for run in self._combinations(factors)[0].batches(len(some))
-                )
+            yield from ((slot, factors, batch) for batch in self.batches(factors, some))
+
+    def batches(self, factors: tuple[int, ...], rows: np.ndarray) -> list[np.ndarray]:
+        """Split some targets into batches whose neighbourhoods in these factors take little memory."""
+        return [rows[run] for run in self._combinations(factors)[0].batches(len(rows))] if len(rows) else []
 
     def _combinations(self, factors: tuple[int, ...]) -> tuple[Combinations, Combinations | None]:
         """Return scorers of the factors' rows and, if components vary in size, of their powers."""
@@ -293,41 +206,33 @@ class Alternatives:
             self._scorers[factors] = Combinations([self.space.codebooks[f] for f in factors]), powers
         return self._scorers[factors]
 
-    def _neighbourhood(
+    def neighbourhood(
         self, fit: BundleFit, rows: np.ndarray, slot: int, factors: tuple[int, ...]
-    ) -> _Neighbourhood:
+    ) -> Neighbourhood:
+        """Score every combination that differs from the term in a slot only in some factors."""
         scorer, powers = self._combinations(factors)
         indices, terms = fit.indices[rows, slot], fit.terms[rows, slot]
-        inverse = self.space.bind(indices, [f for f in self.space.factors if f not in factors]).conj()
+        others = [f for f in self.space.factors if f not in factors]
+        inverse = self.space.bind(indices, others, fit.values[rows, slot]).conj()
         squares = self.space.width if powers is None else powers.dots(np.abs(inverse) ** 2)
         lengths = np.sqrt(np.maximum(squares, 1e-30))
         overlap = scorer.dots(terms * inverse) / lengths
-        residual_lengths = scorer.dots(fit.residuals[rows] * inverse) / lengths
-        return _Neighbourhood(
-            own=(
-                np.arange(len(rows)),
-                np.ravel_multi_index(tuple(indices[:, factors].T), scorer.sizes),
-            ),
-            cosines=overlap / np.sqrt(energy(terms) + 1e-30)[:, None],
-            residual_lengths=residual_lengths,
-            target_lengths=residual_lengths + fit.weights[rows, slot, None] * overlap,
-        )
+        weights = fit.weights[rows, slot, None]
+        residual_lengths = scorer.dots(fit.residuals[rows] * inverse) / lengths * np.where(weights < 0, -1, 1)
+        own = np.arange(len(rows)), np.ravel_multi_index(tuple(indices[:, factors].T), scorer.sizes)
+        is_same_answer = np.zeros(overlap.shape, bool)
+        is_same_answer[own] = True
+        if factors in self.correlations.shared_factors:
+            is_same_answer[own[0], np.ravel_multi_index(tuple(indices[:, factors[::-1]].T), scorer.sizes)] = (
+                True
+            )
+        cosines = overlap / np.sqrt(energy(terms) + 1e-30)[:, None]
+        target_lengths = residual_lengths + np.abs(weights) * overlap
+        return Neighbourhood(own, is_same_answer, cosines, residual_lengths, target_lengths)
 
 
 def _likelihood(margins: np.ndarray) -> np.ndarray:
     return np.exp(-np.clip(margins, 0, 50))
-
-
-def _residual_variance(fit: BundleFit, rows: np.ndarray) -> np.ndarray:
-    """Return the residuals' variance along one direction, but no less than rounding causes."""
-    space, left = fit.space, energy(fit.residuals[rows])
-    variance = left / np.maximum(space.degrees_of_freedom - fit.filled[rows].sum(axis=1), 1)
-    if space.is_signs:
-        # Flipped signs have heavy tails. This variance gives a margin its exact likelihood under flips.
-        agreement = np.sqrt(np.clip(1 - left / space.width, 1e-6, 1 - (0.5 / space.width) ** 2))
-        two_valued = np.ptp(np.abs(fit.targets[rows]), axis=1) < 1e-5
-        variance = np.where(two_valued, agreement / np.arctanh(agreement), variance)
-    return np.maximum(variance, ROUNDING_SHARE * space.width)
 
 
 class _JointMoves(NamedTuple):
@@ -388,84 +293,3 @@ def _joint_moves(fit: BundleFit, correlations: Correlations, row: int) -> _Joint
     # A term that is still there, in any slot, has not changed.
     changed = ~(indices[:, :, None] == current).all(axis=-1).any(axis=1)
     return _JointMoves(slots, indices, changed, explained[0] - explained[1:])
-
-
-def may_have_spurious_terms(fit: BundleFit, rows: np.ndarray) -> np.ndarray:
-    """Test for thresholded bipolar bundles in which a product of terms is itself a combination.
-
-    The sign of a sum of bipolar terms also contains their products in threes, fives and so on. Where the
-    terms share codewords, such a product can be a valid combination, and is then a spurious term. Most are
-    light, but the product of all five terms, or all nine, is as heavy as the real ones.
-
-    Parameters
-    ----------
-    fit : BundleFit
-        The terms found so far.
-    rows : ndarray, shape (targets,)
-        Which of the fit's targets, in ascending order.
-
-    Returns
-    -------
-    ndarray, shape (targets,)
-        Whether each target may have one.
-    """
-    if not fit.space.is_signs or fit.weights.shape[1] < _FEWEST_TERMS:
-        return np.zeros(len(rows), bool)
-    sizes = np.abs(fit.targets[rows])
-    suspect = ((sizes == 0) | (sizes == sizes.max(axis=1, keepdims=True))).all(axis=1)
-    suspect[suspect] = [
-        bool(_dependent_slots(fit, row)) or _product_is_a_combination(fit, row) for row in rows[suspect]
-    ]
-    return suspect
-
-
-def drop_spurious_terms(fit: BundleFit, rows: np.ndarray) -> np.ndarray:
-    """Drop the light terms that are products of other terms.
-
-    Parameters
-    ----------
-    fit : BundleFit
-        The terms found so far.
-    rows : ndarray, shape (targets,)
-        Which of the fit's targets, in ascending order.
-
-    Returns
-    -------
-    ndarray, shape (batch, slots)
-        True for a heavy product that was kept, but that the thresholded sum could do without. It cannot count
-        as solved.
-    """
-    doubtful = np.zeros(fit.weights.shape, bool)
-    for row in rows:
-        while slots := _dependent_slots(fit, row):
-            weights = fit.weights[row]
-            if weights[slots].min() > _LIGHT * weights.max():
-                terms = fit.terms[row]
-                sums = np.sign(terms.sum(axis=0) - np.vstack([np.zeros_like(terms[0]), terms[slots]]))
-                cosines = dot(sums, fit.targets[row]) / np.sqrt(np.count_nonzero(sums, axis=1) + 1)
-                doubtful[row, slots] = cosines[1:] > 0.98 * cosines[0]
-                break
-            fit.drop(np.array([row]), slots[weights[slots].argmin()])
-    return doubtful
-
-
-def _product_is_a_combination(fit: BundleFit, row: int) -> bool:
-    """Return whether, in the product of all terms, all rows but one cancel in every factor."""
-    return all((np.bincount(column) % 2).sum() == 1 for column in fit.indices[row, fit.filled[row]].T)
-
-
-def _dependent_slots(fit: BundleFit, row: int) -> list[int]:
-    """Return the slots whose term is a product of others, by elimination over GF(2) on their rows."""
-    starts = np.cumsum([0, *fit.space.sizes[:-1]])
-    basis: list[tuple[int, set[int]]] = []
-    dependent: set[int] = set()
-    for slot in np.flatnonzero(fit.filled[row]).tolist():
-        used, sources = sum(1 << bit for bit in (starts + fit.indices[row, slot]).tolist()), {slot}
-        for other, others in basis:
-            if used ^ other < used:
-                used, sources = used ^ other, sources ^ others
-        if used:
-            basis.append((used, sources))
-        else:
-            dependent |= sources
-    return sorted(dependent)

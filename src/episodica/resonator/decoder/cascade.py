@@ -1,0 +1,268 @@
+"""The solver cascade: which solvers run, in what order, and with what share of the budget."""
+
+import math
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
+
+from episodica.errors import InputError
+from episodica.resonator.decoder.solvers import Solver
+from episodica.resonator.decoder.solvers.elimination import Elimination
+from episodica.resonator.decoder.solvers.exhaustive import Exhaustive
+from episodica.resonator.decoder.solvers.matching import Matching
+from episodica.resonator.decoder.solvers.pooled import Pooled
+from episodica.resonator.decoder.solvers.resonators import AttentionSolver, Deflating, OriginalSolver
+from episodica.resonator.decoder.space import SearchSpace
+from episodica.resonator.decoder.verify.chance import z_scores, z_to_stop_at
+from episodica.resonator.decoder.verify.correlations import Correlations
+
+Method = Literal[
+    "auto", "exhaustive", "elimination", "matching", "pooled", "deflating", "original", "attention"
+]
+
+_SOLVERS = (Elimination, Matching, Pooled, Deflating, OriginalSolver, AttentionSolver, Exhaustive)
+_SMALL = 12 * 10**6  # up to this many multiplications, only the exhaustive solver runs
+_AFFORDABLE = 2 * 10**9  # up to this many, it runs when the others have failed
+_AFFORDABLE_FOR_TEMPLATES = 10**11  # and up to this many it runs alone, where the others would be misled
+_MOST_ELIMINATION_NANOSECONDS = 1e11
+_FEW_ITERATIONS = 30  # up to this budget the deflating rule solves more than pooling
+_FEWEST_ATTEMPTS = 3  # matching comes before pooling if so many attempts cost less than a pass
+
+
+class Proposal(NamedTuple):
+    """The best combination that a cascade of solvers found in each target.
+
+    Attributes
+    ----------
+    indices : ndarray, shape (batch, F)
+        Its codebook rows.
+    iterations : ndarray, shape (batch,)
+        The work done.
+    is_thorough : ndarray, shape (batch,)
+        Whether the search would have found any better combination.
+    """
+
+    indices: np.ndarray
+    iterations: np.ndarray
+    is_thorough: np.ndarray
+
+
+class Solvers:
+    """The solvers of one space. Each is made when it is first needed, and keeps its set-up from then on.
+
+    Parameters
+    ----------
+    correlations : Correlations
+        The codebooks, with what is known of their correlations.
+    method : Method
+        One solver's name, or "auto" to choose a cascade from the sizes.
+    seed : int
+        Seeds the search.
+    """
+
+    def __init__(self, correlations: Correlations, method: Method, seed: int) -> None:
+        if method not in get_args(Method):
+            raise InputError(f"There is no method {method!r}. Choose from {', '.join(get_args(Method))}.")
+        self.space, self._correlations, self._method, self._seed = (
+            correlations.space,
+            correlations,
+            method,
+            seed,
+        )
+        self.z_to_stop_at = z_to_stop_at(self.space)
+        self._made: dict[type[Solver], Solver] = {}
+        self._plans: dict[int | None, list[tuple[Solver, int]]] = {}
+
+    def plan(self, budget: int | None) -> list[tuple[Solver, int]]:
+        """Return the solvers to try in turn, each with its share of a budget, or with its default."""
+        if budget not in self._plans:
+            self._plans[budget] = self._automatic(budget) if self._method == "auto" else self._named(budget)
+        return self._plans[budget]
+
+    def _solver(self, kind: type[Solver]) -> Solver:
+        if kind not in self._made:
+            self._made[kind] = kind(self.space, self._seed)
+        return self._made[kind]
+
+    def _named(self, budget: int | None) -> list[tuple[Solver, int]]:
+        solver = self._solver(next(kind for kind in _SOLVERS if kind.name == self._method))
+        if reason := _why_unusable(solver, budget):
+            raise InputError(
+                f"The method {solver.name!r} cannot take this problem: {reason}. Use method='auto'."
+            )
+        return [(solver, budget or solver.default_budget)]
+
+    def _automatic(self, budget: int | None) -> list[tuple[Solver, int]]:
+        exhaustive, products = (
+            self._solver(Exhaustive),
+            self.space.combinations * self.space.degrees_of_freedom,
+        )
+        if not _why_unusable(exhaustive, budget) and (
+            products <= _SMALL
+            or sorted(self.space.sizes)[-2:-1] in ([], [1])
+            or (products <= _AFFORDABLE_FOR_TEMPLATES and self._correlations.has_templates)
+        ):
+            return [(exhaustive, exhaustive.least_budget)]
+
+        elimination, matching = self._solver(Elimination), self._solver(Matching)
+        plan, can_match = [], not _why_unusable(matching, budget and budget // 2)
+        slowest = (
+            2 * _nanoseconds(matching, matching.least_budget) if can_match else _MOST_ELIMINATION_NANOSECONDS
+        )
+        if not _why_unusable(elimination, budget and budget // 2) and _nanoseconds(elimination) < slowest:
+            plan.append((elimination, elimination.least_budget))
+
+        def spare() -> int | None:
+            return budget and budget - sum(share for _, share in plan)
+
+        is_brief = budget is not None and budget <= _FEW_ITERATIONS
+        fallback = self._solver(Deflating if is_brief or len(self.space.sizes) == 1 else Pooled)
+        if can_match and (share := self._share_of_matching(matching, fallback, spare())):
+            plan.append((matching, share))
+            if self.space.groups or (
+                isinstance(fallback, Pooled) and fallback.first_pass > (spare() or fallback.default_budget)
+            ):
+                fallback = matching
+        left = spare()
+        has_last_resort = not _why_unusable(exhaustive, left and left - fallback.default_budget) and (
+            products <= _AFFORDABLE or budget is not None
+        )
+        if fallback is not matching and left != 0:
+            plan.append((fallback, fallback.default_budget if has_last_resort or not left else left))
+        return plan + [(exhaustive, exhaustive.least_budget)] * (has_last_resort and left != 0)
+
+    def _share_of_matching(self, matching: Solver, fallback: Solver, budget: int | None) -> int:
+        """Give matching the time of pooling's first pass, or all the budget if that pass is beyond it."""
+        if not isinstance(fallback, Pooled):
+            return matching.least_budget
+        if self.space.groups:  # pooling would stop at chance matches
+            exhaustive = self._solver(Exhaustive)
+            return budget or min(
+                matching.default_budget, int(_nanoseconds(exhaustive) / matching.nanoseconds)
+            )
+        if fallback.first_pass > (budget or fallback.default_budget):
+            return budget or matching.default_budget
+        share = int(_nanoseconds(fallback, fallback.first_pass) / matching.nanoseconds)
+        if share < _FEWEST_ATTEMPTS * matching.least_budget:
+            return 0
+        return min(share, max(budget // 2, matching.least_budget) if budget else matching.default_budget)
+
+
+class SolverCascade:
+    """Solvers that are tried in turn until one finds a term, in one call of `factorize`.
+
+    Parameters
+    ----------
+    solvers : Solvers
+        The solvers.
+    budget : int or None
+        The most iterations for one term, shared among the solvers. None gives each its default.
+
+    Attributes
+    ----------
+    is_complete
+        Whether a proposal that fails its check is still the best of all combinations.
+    """
+
+    def __init__(self, solvers: Solvers, budget: int | None) -> None:
+        self.space: SearchSpace = solvers.space
+        self.budget, self.z_to_stop_at = budget, solvers.z_to_stop_at
+        self._plan = solvers.plan(budget)
+        self._ran: set[str] = set()
+        self.is_complete = isinstance(self._plan[-1][0], Exhaustive)
+
+    @property
+    def ran(self) -> str:
+        """The names of the solvers that have run, in order, joined by "+"."""
+        return "+".join(solver.name for solver, _ in self._plan if solver.name in self._ran) or "none"
+
+    def propose(self, targets: np.ndarray, threads: int) -> Proposal:
+        """Find a term in each target, or else the likeliest combination that any solver saw.
+
+        Parameters
+        ----------
+        targets : ndarray, shape (batch, width)
+            The vectors to search in.
+        threads : int
+            The number of threads that it may use.
+
+        Returns
+        -------
+        Proposal
+            The best proposal of all the solvers that ran.
+        """
+        best, record = self._nothing(len(targets)), np.full(len(targets), -np.inf)
+        for solver, budget in self._plan:
+            waiting = record < self.z_to_stop_at
+            if not waiting.any():
+                break
+            if len(self._plan) > 1:
+                waiting &= solver.suits(targets)
+            if not (rows := np.flatnonzero(waiting)).size:
+                continue
+            self._ran.add(solver.name)
+            tried = targets if len(rows) == len(targets) else targets[rows]
+            candidates = solver.propose(tried, budget, threads)
+            best.iterations[rows] += candidates.iterations
+            if isinstance(solver, Exhaustive):
+                best.indices[rows], best.is_thorough[rows] = candidates.indices, True
+                break
+            scores = z_scores(self.space, tried, self.space.bind(candidates.indices))
+            better = scores > record[rows]
+            record[rows[better]], best.indices[rows[better]] = scores[better], candidates.indices[better]
+        return best
+
+    def propose_if_heavy(
+        self, targets: np.ndarray, cosines: np.ndarray, allowed: np.ndarray, threads: int
+    ) -> Proposal:
+        """Search each target just long enough to find a term with at least a given cosine, if it has one.
+
+        Parameters
+        ----------
+        targets : ndarray, shape (batch, width)
+            The vectors to search in.
+        cosines : ndarray, shape (batch,)
+            The least cosine of interest.
+        allowed : ndarray, shape (batch,)
+            The most iterations to spend.
+        threads : int
+            The number of threads that it may use.
+
+        Returns
+        -------
+        Proposal
+            The best combination seen. A search that would take too long to be thorough is not made.
+        """
+        best = self._nothing(len(targets))
+        searches: dict[tuple[Solver, int], list[int]] = {}
+        for row, (target, cosine) in enumerate(zip(targets, cosines.tolist(), strict=True)):
+            needs = [(solver, solver.budget_to_find(target, cosine)) for solver, _ in self._plan]
+            needs = [
+                (solver, need) for solver, need in needs if need <= min(allowed[row], self._most(solver))
+            ]
+            if needs:
+                solver, need = min(needs, key=lambda pair: _nanoseconds(*pair))
+                searches.setdefault((solver, int(need)), []).append(row)
+        for (solver, budget), rows in searches.items():
+            self._ran.add(solver.name)
+            best.indices[rows], best.iterations[rows] = solver.propose(targets[rows], budget, threads)
+            best.is_thorough[rows] = True
+        return best
+
+    def _most(self, solver: Solver) -> float:
+        return math.inf if self.budget else 2 * solver.default_budget
+
+    def _nothing(self, count: int) -> Proposal:
+        return Proposal(
+            np.zeros((count, len(self.space.sizes)), np.intp), np.zeros(count, int), np.zeros(count, bool)
+        )
+
+
+def _why_unusable(solver: Solver, budget: int | None) -> str:
+    if budget is not None and budget < solver.least_budget:
+        return solver.why_unusable() or f"a search takes {solver.least_budget:,} iterations"
+    return solver.why_unusable()
+
+
+def _nanoseconds(solver: Solver, iterations: float | None = None) -> float:
+    return solver.nanoseconds * (iterations or solver.least_budget)
