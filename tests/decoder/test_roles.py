@@ -54,7 +54,7 @@ def test_scores_fall_to_chance_for_the_wrong_words_vectors():
 def test_the_survey_counts_spoken_words_in_any_letter_case():
     found = survey(model("paper"), [text(0), text(1)], 1000, seed=0)
     uses = dict(zip(found.usage.words, found.usage.totals[1].sum(axis=1).round(3), strict=True))
-    assert uses == {"[cls]": 0, "the": 32, "sea": 16, "boat": 16, "[sep]": 0}
+    assert uses == {"": 0, "the": 32, "sea": 16, "boat": 16}
     assert len(found.sample.vectors) == 64
 
 

@@ -13,7 +13,7 @@ Count = int | tuple[int, ...]
 
 
 def as_array(values: Any, name: str = "the input") -> np.ndarray:
-    """Convert an array-like, a torch tensor, or nengo-spa's pointers to a NumPy array of numbers.
+    """Convert an array-like, a torch tensor or nengo-spa's pointers to a NumPy array of numbers.
 
     Parameters
     ----------
@@ -25,7 +25,7 @@ def as_array(values: Any, name: str = "the input") -> np.ndarray:
     Returns
     -------
     ndarray
-        The array, in its own dtype and without a copy if possible. Half-precision tensors become single precision.
+        The array, in its own dtype and without a copy if possible. Half-precision tensors are widened.
     """
     if isinstance(values, Mapping):
         values = list(values.values())

@@ -10,7 +10,7 @@ figures:
     title: Capacity on noisy input
     caption: >-
       The paper's rules have a fixed cap on iterations, and their curves end at the first point with no success.
-      factorize runs with that cap as its budget, and with its default budget. The noise rules out its exact solvers.
+      factorize runs with that cap as its budget, and with its default budget.
       It scores every combination of the smallest spaces, hence its iterations there. The table gives the sizes.
     table: decoder_capacity
   decoder_bundles:

@@ -248,7 +248,7 @@ class _Decoder:
             return None
         space, cosine = self._scaled.space, term.cosine
         if self._codebooks.algebra == "hrr":
-            cosine = self._scaled.cosines(vector.astype(np.complex64), term.binding)
+            cosine = float(self._scaled.cosines(vector.astype(np.complex64), term.binding))
         return Factorization(
             indices=np.array([term.rows]),
             solved=np.array([True]),

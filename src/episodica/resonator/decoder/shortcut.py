@@ -68,7 +68,8 @@ class Shortcut:
         if not _SAFE_ENERGIES[0] < energy < _SAFE_ENERGIES[1]:
             return None
         vector = vector.astype(space.dtype, copy=False)
-        number, rows = int(np.abs(self._combinations.dots_of_one(vector[self._sample])).argmax()), []
+        number = int(np.abs(self._combinations.dots_of_one(vector[self._sample])).argmax())
+        rows: list[int] = []
         for size in reversed(space.sizes):
             number, row = divmod(number, size)
             rows.insert(0, row)
