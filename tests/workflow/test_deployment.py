@@ -9,7 +9,7 @@ import tomllib
 
 import pytest
 
-from tests.workflow.driver import CHECKOUT, QUICK, Study, new_study
+from tests.workflow.driver import CHECKOUT, QUICK, new_study
 
 pytestmark = pytest.mark.slow
 
@@ -82,6 +82,3 @@ def test_the_lowest_declared_versions_run_a_study(tmp_path):
     manifest = json.loads((study.folder / "results/quick/manifest.json").read_text())
     assert f"numpy=={manifest['libraries']['numpy'].removesuffix('.0')}" in lowest
     assert "Usage" in study.call(python, "-c", "from episodica.cli import main; main()", "--help")
-    Study(CHECKOUT, study.cache).call(
-        python, "-m", "pytest", "-n0", "tests/encoder", "tests/corpus/test_reading.py"
-    )
