@@ -150,7 +150,8 @@ class _Traces:
                     if not is_clean(n)
                 ]
                 yield from (e for e in entries if e.is_file() and "origins" not in artifacts.read_header(e))
-        for entry in cache.entries():
+        cut_short = cache.folder.glob(f".*{artifacts.SUFFIX}")  # the drafts that a crash left behind
+        for entry in (*cache.entries(), *cut_short):
             with suppress(PermissionError):
                 if self._origins.intersection(artifacts.read_header(entry).get("origins", ())):
                     yield entry
