@@ -157,7 +157,8 @@ def verify(folder: Path) -> str:
     def must_be_there(name: str) -> bool:
         return not name.startswith(("artifacts/", "sources/")) and (is_result(name) or not in_history)
 
-    present = (file.relative_to(folder).as_posix() for file in sorted(folder.glob("tables/[!.]*.csv")))
+    tables = sorted(folder.glob("tables/[!.]*.csv")) if manifest.state == "finished" else []
+    present = (file.relative_to(folder).as_posix() for file in tables)
     problems = [
         *(f"{name} has changed" for name in found.changed),
         *(f"{name} is missing" for name in filter(must_be_there, found.absent)),
