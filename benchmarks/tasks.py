@@ -1,7 +1,7 @@
-"""The tasks that the literature brings to a factorizer. A time is the mean for one problem on all cores,
-in a call of its own unless the row says otherwise. It includes the set-up and the checks, but not compiling.
-A term is solved only if `factorize` says so and it is right, and wrong if it says so and it is not. No seed
-here was used in tuning.
+"""The tasks that the literature brings to a factorizer. A time is the mean processor time for one problem on
+one thread, although the targets allow two cores. Each problem has a call of its own unless the row says
+otherwise, which includes the set-up and the checks, but not compiling. A term is solved only if `factorize`
+says so and it is right, and wrong if it says so and it is not. No seed here was used in tuning.
 
 The plain resonator is the original rule in NumPy, with sequential updates, until it converges or has run 200
 iterations. Unbinding reads each key of a record alone. IBM's block-code factorizer (Hersche et al., 2024)
@@ -13,18 +13,24 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
 
 from benchmarks import decoder_problems
 from benchmarks.decoder_peers import plain_resonator, with_ibm
 from benchmarks.decoder_problems import Trials, levels, plant, powers, random_books
-from benchmarks.harness import Row, seconds
+from benchmarks.harness import Row
 from benchmarks.letter_scenes import SIDE, LetterScenes
-from episodica.resonator import Continuous, Factorization, Factorizer, factorize
+from episodica import resonator
+from episodica.resonator import Continuous, Factorization, Factorizer
 from episodica.vsa import block, fhrr, hrr
+
+factorize = partial(resonator.factorize, threads=1)
+_IBM_PROBLEMS = 2  # since one takes up to minutes
 
 
 def generator() -> np.random.Generator:
@@ -32,8 +38,8 @@ def generator() -> np.random.Generator:
 
 
 def clocked(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[Any, float]:
-    start = time.perf_counter()
-    return work(*arguments, **options), time.perf_counter() - start
+    start = time.process_time()
+    return work(*arguments, **options), time.process_time() - start
 
 
 def tally(found: Factorization, truth: np.ndarray) -> np.ndarray:
@@ -60,9 +66,9 @@ def noisy() -> Iterator[Row]:
         factorize(vectors, books)
     for factors, size, flips, count, allowed in [
         (4, 1000, 0.1, 100, 0.15),
-        (4, 1000, 0.2, 30, 1),
-        (3, 10_000, 0.1, 30, 0.6),
-        (4, 3163, 0.1, 15, 4),
+        (4, 1000, 0.2, 25, 1),
+        (3, 10_000, 0.1, 25, 0.6),
+        (4, 3163, 0.1, 10, 4),
         (6, 90, 0.15, 20, 1),
     ]:
         trials = plant(random_books("bipolar", [size] * factors, 1024), count, flips=flips)
@@ -153,7 +159,7 @@ def records() -> Iterator[Row]:
         text = f"{is_right.mean():.1%} right, {solved.mean():.1%} solved, {(solved & ~is_right).sum()} wrong"
         return is_right.mean(), unbound, taken, f"{text}; {taken:.2g} s"
 
-    for size, bits in (100, 1.5), (15, 1.7):
+    for size, bits in (100, 1.5), (15, 1.6), (15, 1.7):
         length = math.ceil(1000 * bits / math.log2(size))
         right, unbound, _, text = attempt(*random_books("bipolar", [length, size]), 100)
         what = f"Sequences of {length} from {size} symbols, D=1,000: {bits} bits a dimension"
@@ -190,18 +196,26 @@ def block_codes() -> Iterator[Row]:
             if "IBM_FACTORIZER" not in os.environ:
                 yield Row(what, measured, "IBM's factorizer is not installed")
                 continue
-            answers, theirs = clocked(with_ibm, vectors, books, 8, os.environ["IBM_FACTORIZER"])
-            hits = (answers == truth).all(axis=1).sum()
-            beside = f"IBM: {hits} right; {theirs / taken:,.0f} times as long"
+            answers, theirs = clocked(
+                with_ibm, vectors[:_IBM_PROBLEMS], books, 8, os.environ["IBM_FACTORIZER"]
+            )
+            hits, ratio = (
+                (answers == truth[:_IBM_PROBLEMS]).all(axis=1),
+                theirs / _IBM_PROBLEMS / (taken / 16),
+            )
+            beside = f"IBM: {hits.sum()} of {len(hits)} right; {ratio:,.0f} times as long"
             yield Row(
-                what, measured, beside, "as accurate, 20 times faster", right >= hits and theirs >= 20 * taken
+                what,
+                measured,
+                beside,
+                "as accurate, 20 times faster",
+                right / 16 >= hits.mean() and ratio >= 20,
             )
 
 
 def torchhd_models() -> Iterator[Row]:
     if not importlib.util.find_spec("torchhd"):
         return
-    import torch
     import torchhd
 
     torch.manual_seed(decoder_problems.SEED)
@@ -226,7 +240,9 @@ def continuous() -> Iterator[Row]:
                 *(algebra.power(base, truth[:, 1 + axis]) for axis, base in enumerate(bases))
             )
             vector = algebra.bind(things[truth[:, 0].astype(int)], places).sum(axis=0)
-            found, lap = clocked(decode, vector + noise * algebra.random(1, 1024, rng=rng)[0], terms=None)
+            found, lap = clocked(
+                decode, vector + noise * algebra.random(1, 1024, rng=rng)[0], terms=None, threads=1
+            )
             errors += list(np.abs(found.values[found.solved, None] - truth).max(axis=2).min(axis=1))
             counted, taken = counted + (found.solved.sum() == count), taken + lap
         solved, wrong = np.less(errors, 0.5).sum(), np.greater_equal(errors, 0.5).sum()
@@ -278,10 +294,10 @@ def one_at_a_time() -> Iterator[Row]:
         books = [book * np.float32(1) for book in random_books(algebra, sizes, dimension)]
         vectors, _, truth = plant(books, 50, noise=0.3)
         decode = Factorizer(books)
-        mine = seconds(lambda: list(map(decode, vectors))) / 50  # noqa: B023
         right = np.mean(
             [(decode(vector).indices == rows).all() for vector, rows in zip(vectors, truth, strict=True)]
         )
+        mine = np.mean([clocked(decode, vector, threads=1)[1] for vector in vectors])
         answers = [clocked(plain_resonator, vector, books) for vector in vectors]
         theirs, hits = (
             np.mean([lap for _, lap in answers]),
@@ -298,5 +314,7 @@ def one_at_a_time() -> Iterator[Row]:
 
 def measure() -> Iterator[Row]:
     parts = noisy, sentences, traps, confidence, records, block_codes, torchhd_models, continuous, letters
-    for rows in (*parts, one_at_a_time):
-        yield from rows()
+    torch.set_num_threads(1)
+    with threadpool_limits(1):
+        for rows in (*parts, one_at_a_time):
+            yield from rows()

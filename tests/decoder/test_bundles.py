@@ -56,3 +56,11 @@ def test_a_product_of_terms_that_thresholding_adds_is_not_a_term():
     truth = np.array([[[0, 0], [0, 1], [1, 1], [1, 4], [4, 0]]])
     vectors = bipolar.normalize((books[0][truth[..., 0]] * books[1][truth[..., 1]]).sum(axis=1))
     assert Planted(vectors, books, truth).wrongly_solved(factorize(vectors, books, terms=None)) == 0
+
+
+@pytest.mark.parametrize("algebra", ["bipolar", "fhrr"])
+@pytest.mark.parametrize("method", ["pooled", "matching"])
+def test_a_term_already_found_in_a_normalised_bundle_does_not_hide_the_others(algebra, method):
+    problem = plant(algebra, codebooks(algebra, [60, 70, 50], 1500), 6, terms=3)
+    vectors = ALGEBRAS[algebra].normalize(problem.vectors, rng=0)
+    assert problem.recovered(factorize(vectors, problem.books, terms=3, method=method)) == 1

@@ -69,3 +69,28 @@ def test_a_light_point_in_line_with_two_others_is_kept():
     vector = x[10] * y[10] + x[12] * y[11] + 0.3 * x[14] * y[12] + 0.3 * fhrr.random(1, 1024, rng=9)[0]
     found = factorize(vector, [x, y], terms=None)
     assert (found.indices[2].tolist(), found.solved.tolist()) == ([14, 12], [True] * 3)
+
+
+@pytest.mark.parametrize("method", ["pooled", "matching", "exhaustive"])
+def test_a_row_wins_over_its_opposite_with_a_negative_weight(method):
+    first, second = codebooks("bipolar", [20, 30], 600)
+    problem = plant("bipolar", [np.vstack([first, -first]), second], 20, flips=0.05)
+    assert problem.recovered(factorize(problem.vectors, problem.books, method=method)) == 1
+
+
+@pytest.mark.parametrize("terms", [4, 5, 7])
+def test_crowded_bundles_of_either_algebra_gain_no_solved_term(terms):
+    signs = plant("bipolar", codebooks("bipolar", [6, 6], 2000, seed=terms), 40, terms, seed=terms)
+    phases = plant("fhrr", powers([12, 12], 1024, step=1, seed=terms), 20, terms, seed=terms)
+    for problem, algebra in (signs, ALGEBRAS["bipolar"]), (phases, fhrr):
+        found = factorize(algebra.normalize(problem.vectors, rng=1), problem.books, terms=None)
+        assert problem.wrongly_solved(found) == 0 < found.solved.sum()
+
+
+@pytest.mark.parametrize("terms", [1, 3, None])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_negative_product_in_the_sign_of_three_terms_is_not_a_term(terms, seed):
+    books, truth = codebooks("bipolar", [40, 50], 1000, seed), np.array([[[3, 7], [3, 9], [20, 7]]])
+    vectors = np.sign((books[0][truth[..., 0]] * books[1][truth[..., 1]]).sum(axis=1))
+    found = factorize(vectors, books, terms, method="pooled")
+    assert (Planted(vectors, books, truth).wrongly_solved(found), found.solved.sum()) == (0, terms or 3)

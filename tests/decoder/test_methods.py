@@ -62,6 +62,7 @@ def test_matching_tolerates_flipped_signs():
     [
         ("bipolar", [500, 600, 400, 550], {"flips": 0.12}),
         ("bipolar", [500, 600, 400, 550], {"terms": 4}),
+        ("bipolar", [2500, 2400, 2600], {"flips": 0.05}),
         ("fhrr", [25, 30, 20, 25, 30, 20, 25], {"noise": 0.7}),
         ("hrr", [2000, 37, 2000], {"terms": 8}),
     ],

@@ -3,6 +3,8 @@
 tests/resonator/reference_rules.py has the plain equations, and a test holds these kernels to them.
 """
 
+from itertools import cycle
+
 import numpy as np
 
 from episodica.resonator.inputs import are_signs
@@ -27,13 +29,22 @@ class FloatArithmetic:
         One (n, D) array for each factor, in float32 or complex64.
     rule : Rule
         The update rule.
+    trials : int, default 0
+        The most trials in a step. Steps reuse buffers of that size, since the C library hands large freed
+        arrays back to the system, and faulting them in again can take longer than the arithmetic.
     """
 
-    def __init__(self, codebooks: list[np.ndarray], rule: Rule) -> None:
+    def __init__(self, codebooks: list[np.ndarray], rule: Rule, trials: int = 0) -> None:
         self.rule = rule
         self.dtype, self.dimension = codebooks[0].dtype, codebooks[0].shape[1]
         self.codebooks_as_real = [book.view(np.float32) for book in codebooks]
         self.starts = [self.pack(rule.start(book.mean(axis=0, keepdims=True))) for book in codebooks]
+        # Rows that lie a multiple of 4 KiB apart evict each other from the cache, and take 4 times as long.
+        self._width = self.codebooks_as_real[0].shape[1]
+        self._stride = self._width if self._width % 1024 else self._width + 16
+        # There are two buffers for each factor's estimates, the last and the next, and one for its bindings.
+        buffers = np.empty((3, len(codebooks), trials * self._stride), np.float32)
+        self._sums, self._bindings = [cycle(pair) for pair in buffers[:2].swapaxes(0, 1)], buffers[2]
 
     def pack(self, estimates: np.ndarray) -> np.ndarray:
         """Put estimates, (batch, D), in the form in which this arithmetic holds them."""
@@ -43,9 +54,10 @@ class FloatArithmetic:
         """Return what unbinds each of the packed estimates."""
         return self.pack(self.rule.inverse(estimates))
 
-    def bind(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-        """Bind two packed arrays."""
-        return x * y
+    def bind(self, x: np.ndarray, y: np.ndarray, buffer: int) -> np.ndarray:
+        """Bind two packed arrays, into the buffer of that number."""
+        room = self._bindings[buffer, : len(x) * self._width]
+        return np.multiply(x, y, out=room.view(self.dtype).reshape(x.shape) if room.size else None)
 
     def pack_vectors(self, vectors: np.ndarray) -> np.ndarray:
         """Put the vectors to factorize in a form that binds with packed estimates."""
@@ -59,10 +71,11 @@ class FloatArithmetic:
     def superpose(self, factor: int, dots: np.ndarray) -> np.ndarray:
         """Sum a factor's codewords under the weights that the rule gives them: (batch, D)."""
         weights = np.asarray(self.rule.weigh(dots, self.dimension), np.float32)
-        width = self.codebooks_as_real[factor].shape[1]
-        # Rows that lie a multiple of 4 KiB apart evict each other from the cache, and take 4 times as long.
-        padded = np.empty((len(dots), width if width % 1024 else width + 16), np.float32)
-        return np.matmul(weights, self.codebooks_as_real[factor], out=padded[:, :width]).view(self.dtype)
+        room = next(self._sums[factor])[: len(dots) * self._stride]
+        padded = room.reshape(len(dots), -1) if room.size else np.empty((len(dots), self._stride), np.float32)
+        return np.matmul(weights, self.codebooks_as_real[factor], out=padded[:, : self._width]).view(
+            self.dtype
+        )
 
     def estimate(self, factor: int, dots: np.ndarray) -> np.ndarray:
         """Return a factor's next packed estimates, from the queries' dot products."""
@@ -109,7 +122,7 @@ class BitArithmetic(FloatArithmetic):
         """Return the estimates, since a vector of signs is its own inverse."""
         return estimates
 
-    def bind(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    def bind(self, x: np.ndarray, y: np.ndarray, buffer: int) -> np.ndarray:
         """Bind two packed arrays by XOR."""
         return np.bitwise_xor(x, y, order="F")  # with the batch innermost, as `dots` wants it
 
@@ -138,12 +151,15 @@ class BitArithmetic(FloatArithmetic):
         return np.flatnonzero((np.concatenate(old, axis=1) == np.concatenate(new, axis=1)).all(axis=(1, 2)))
 
 
-def arithmetic_for(vectors: np.ndarray, codebooks: list[np.ndarray], rule: Rule) -> FloatArithmetic:
+def arithmetic_for(
+    vectors: np.ndarray, codebooks: list[np.ndarray], rule: Rule, trials: int
+) -> FloatArithmetic:
     """Choose packed bits where the rule and the input allow them, and floats otherwise."""
     # This is not isinstance, since a subclass may change a step that BitArithmetic has built in.
     if type(rule) is Original and all(map(are_signs, codebooks)) and (scales := _scales(vectors)) is not None:
         return BitArithmetic(codebooks, rule, scales)
-    return FloatArithmetic(codebooks, rule)
+    # A rule that keeps a state may hold on to the arrays that it is given, so they cannot be reused.
+    return FloatArithmetic(codebooks, rule, trials if rule.deterministic else 0)
 
 
 def _scales(vectors: np.ndarray) -> np.ndarray | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import accumulate
 from typing import Literal, get_args
 
 import numpy as np
@@ -105,7 +104,7 @@ def resonate(
         if trace
         else None,
     )
-    arithmetic = arithmetic_for(batch, books, rule)
+    arithmetic = arithmetic_for(batch, books, rule, min(len(batch), _CHUNK))
     with np.errstate():  # which restores the buffer's size
         np.setbufsize(_BUFFER)
         for first in range(0, len(batch), _CHUNK):
@@ -179,14 +178,16 @@ def _update(
     """Compute every factor's next estimate and dot products: Eqs. 5 and 8 to 10 of the resonator paper."""
     inverse, bind = arithmetic.inverse, arithmetic.bind
     # Each query is s * (the earlier factors' inverses) * (the later ones'), and both products are shared.
-    later = list(accumulate(map(inverse, old[:0:-1]), bind))
+    later: list[np.ndarray] = []
+    for factor in range(len(old) - 1, 0, -1):
+        later.append(bind(later[-1], inverse(old[factor]), factor) if later else inverse(old[factor]))
     new, dots = [], []
     for factor in range(len(old)):
-        query = bind(bound, later.pop()) if later else bound
+        query = bind(bound, later.pop(), -1) if later else bound
         dots.append(arithmetic.dots(factor, query))
         new.append(arithmetic.estimate(factor, dots[-1]))
         if factor + 1 < len(old):
-            bound = bind(bound, inverse((new if schedule == "sequential" else old)[factor]))
+            bound = bind(bound, inverse((new if schedule == "sequential" else old)[factor]), 0)
     return new, np.concatenate(dots, axis=1)
 
 

@@ -147,13 +147,8 @@ class Factorizer:
         options = {"terms": terms, "budget": budget, "threads": threads}
         require_whole(1, **{name: value for name, value in options.items() if value is not None})
         key_factor = None if one_per is None else self._key_factor(one_per, terms)
-        arguments = (
-            vectors,
-            terms and int(terms),
-            key_factor,
-            budget and int(budget),
-            threads,
-        )
+        terms, budget = terms and int(terms), budget and int(budget)
+        arguments = vectors, terms, key_factor, budget, threads
         found = self._decoder.decode(*arguments)
         if self._codebooks.other_algebra and not found.solved.any():
             other = self._other_decoder.decode(*arguments)
@@ -213,7 +208,7 @@ class _Decoder:
         def solve(chunk: np.ndarray) -> ReportedTerms:
             targets, units = self._scaled.targets(chunk, are_bits)
             if key_factor is not None:
-                found = self._records[key_factor].find_terms(targets, budget)
+                found = self._records[key_factor].find_terms(targets, units, budget)
                 return report(self._scaled, found, targets, units, are_bits)
             found = find_terms(cascade, self._alternatives, targets, terms, max(1, cores // len(chunks)))
             shared = self._alternatives.correlations.shared_factors
@@ -232,6 +227,7 @@ class _Decoder:
         )
 
     def _by_shortcut(self, vectors: Any) -> Factorization | None:
+        """Return the result for one vector with one clear term. Any other input, good or bad, gives None."""
         vector = vectors if type(vectors) is np.ndarray else as_array(vectors, "the vectors")
         kinds = "fc" if self._codebooks.algebra == "fhrr" else "if"
         if (

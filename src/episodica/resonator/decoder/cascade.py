@@ -1,7 +1,7 @@
 """The solver cascade: which solvers run, in what order, and with what share of the budget."""
 
 import math
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
 
@@ -19,6 +19,10 @@ from episodica.resonator.decoder.verify.correlations import Correlations
 Method = Literal[
     "auto", "exhaustive", "elimination", "matching", "pooled", "deflating", "original", "attention"
 ]
+
+Plan = list[tuple[Solver, int]]
+"""Solvers in the order in which they are tried, each with its budget."""
+Kind = TypeVar("Kind", bound=Solver)
 
 _SOLVERS = (Elimination, Matching, Pooled, Deflating, OriginalSolver, AttentionSolver, Exhaustive)
 _SMALL = 12 * 10**6  # up to this many multiplications, only the exhaustive solver runs
@@ -70,21 +74,21 @@ class Solvers:
             seed,
         )
         self.z_to_stop_at = z_to_stop_at(self.space)
-        self._made: dict[type[Solver], Solver] = {}
-        self._plans: dict[int | None, list[tuple[Solver, int]]] = {}
+        self._made: dict[type[Solver], Any] = {}
+        self._plans: dict[int | None, Plan] = {}
 
-    def plan(self, budget: int | None) -> list[tuple[Solver, int]]:
+    def plan(self, budget: int | None) -> Plan:
         """Return the solvers to try in turn, each with its share of a budget, or with its default."""
         if budget not in self._plans:
             self._plans[budget] = self._automatic(budget) if self._method == "auto" else self._named(budget)
         return self._plans[budget]
 
-    def _solver(self, kind: type[Solver]) -> Solver:
+    def _solver(self, kind: type[Kind]) -> Kind:
         if kind not in self._made:
             self._made[kind] = kind(self.space, self._seed)
         return self._made[kind]
 
-    def _named(self, budget: int | None) -> list[tuple[Solver, int]]:
+    def _named(self, budget: int | None) -> Plan:
         solver = self._solver(next(kind for kind in _SOLVERS if kind.name == self._method))
         if reason := _why_unusable(solver, budget):
             raise InputError(
@@ -92,60 +96,63 @@ class Solvers:
             )
         return [(solver, budget or solver.default_budget)]
 
-    def _automatic(self, budget: int | None) -> list[tuple[Solver, int]]:
-        exhaustive, products = (
-            self._solver(Exhaustive),
-            self.space.combinations * self.space.degrees_of_freedom,
-        )
-        if not _why_unusable(exhaustive, budget) and (
-            products <= _SMALL
-            or sorted(self.space.sizes)[-2:-1] in ([], [1])
-            or (products <= _AFFORDABLE_FOR_TEMPLATES and self._correlations.has_templates)
-        ):
+    def _automatic(self, budget: int | None) -> Plan:
+        exhaustive = self._solver(Exhaustive)
+        if not _why_unusable(exhaustive, budget) and self._suits_exhaustive():
             return [(exhaustive, exhaustive.least_budget)]
+        plan = self._elimination(budget)
+        plan += self._searches(_left(budget, plan))
+        is_affordable = budget is not None or self._products <= _AFFORDABLE
+        if is_affordable and not _why_unusable(exhaustive, _left(budget, plan)):
+            return [*plan, (exhaustive, exhaustive.least_budget)]
+        solver, share = plan[-1]
+        return [*plan[:-1], (solver, share + (_left(budget, plan) or 0))]
 
+    @property
+    def _products(self) -> int:
+        return self.space.combinations * self.space.degrees_of_freedom
+
+    def _suits_exhaustive(self) -> bool:
+        has_one_unknown = max(self.space.sizes) == self.space.combinations
+        if self._products <= _SMALL or has_one_unknown:
+            return True
+        return self._products <= _AFFORDABLE_FOR_TEMPLATES and self._correlations.has_templates
+
+    def _elimination(self, budget: int | None) -> Plan:
+        """Plan elimination if it takes at most half the budget, and is cheaper than matching."""
         elimination, matching = self._solver(Elimination), self._solver(Matching)
-        plan, can_match = [], not _why_unusable(matching, budget and budget // 2)
-        slowest = (
-            2 * _nanoseconds(matching, matching.least_budget) if can_match else _MOST_ELIMINATION_NANOSECONDS
+        longest = (
+            _MOST_ELIMINATION_NANOSECONDS if matching.why_unusable() else 2 * matching.attempt_nanoseconds
         )
-        if not _why_unusable(elimination, budget and budget // 2) and _nanoseconds(elimination) < slowest:
-            plan.append((elimination, elimination.least_budget))
+        if _why_unusable(elimination, budget and budget // 2) or _nanoseconds(elimination) > longest:
+            return []
+        return [(elimination, elimination.least_budget)]
 
-        def spare() -> int | None:
-            return budget and budget - sum(share for _, share in plan)
+    def _searches(self, budget: int | None) -> Plan:
+        """Plan the solvers that tolerate noise. None gets more than its default budget."""
 
-        is_brief = budget is not None and budget <= _FEW_ITERATIONS
-        fallback = self._solver(Deflating if is_brief or len(self.space.sizes) == 1 else Pooled)
-        if can_match and (share := self._share_of_matching(matching, fallback, spare())):
-            plan.append((matching, share))
-            if self.space.groups or (
-                isinstance(fallback, Pooled) and fallback.first_pass > (spare() or fallback.default_budget)
-            ):
-                fallback = matching
-        left = spare()
-        has_last_resort = not _why_unusable(exhaustive, left and left - fallback.default_budget) and (
-            products <= _AFFORDABLE or budget is not None
-        )
-        if fallback is not matching and left != 0:
-            plan.append((fallback, fallback.default_budget if has_last_resort or not left else left))
-        return plan + [(exhaustive, exhaustive.least_budget)] * (has_last_resort and left != 0)
-
-    def _share_of_matching(self, matching: Solver, fallback: Solver, budget: int | None) -> int:
-        """Give matching the time of pooling's first pass, or all the budget if that pass is beyond it."""
-        if not isinstance(fallback, Pooled):
-            return matching.least_budget
-        if self.space.groups:  # pooling would stop at chance matches
-            exhaustive = self._solver(Exhaustive)
-            return budget or min(
-                matching.default_budget, int(_nanoseconds(exhaustive) / matching.nanoseconds)
+        def at_most(solver: Solver, iterations: float = math.inf) -> tuple[Solver, int]:
+            return solver, max(
+                solver.least_budget, int(min(solver.default_budget, budget or math.inf, iterations))
             )
-        if fallback.first_pass > (budget or fallback.default_budget):
-            return budget or matching.default_budget
-        share = int(_nanoseconds(fallback, fallback.first_pass) / matching.nanoseconds)
-        if share < _FEWEST_ATTEMPTS * matching.least_budget:
-            return 0
-        return min(share, max(budget // 2, matching.least_budget) if budget else matching.default_budget)
+
+        matching, pooled = self._solver(Matching), self._solver(Pooled)
+        can_match = not _why_unusable(matching, budget and budget // 2)
+        if pooled.why_unusable() or (budget is not None and budget <= _FEW_ITERATIONS):
+            plan = [at_most(matching, 1)] if can_match else []
+            return [*plan, at_most(self._solver(Deflating), _left(budget, plan) or math.inf)]
+        if can_match and self.space.groups:  # pooling would stop at chance matches
+            return [at_most(matching, _nanoseconds(self._solver(Exhaustive)) / matching.nanoseconds)]
+        if can_match and pooled.first_pass > (budget or pooled.default_budget):
+            return [at_most(matching)]
+        # Matching goes first, for as long as pooling's first pass would take.
+        share = min(_nanoseconds(pooled, pooled.first_pass) / matching.nanoseconds, (budget or math.inf) / 2)
+        plan = (
+            [at_most(matching, share)]
+            if can_match and share >= _FEWEST_ATTEMPTS * matching.least_budget
+            else []
+        )
+        return [*plan, at_most(pooled, _left(budget, plan) or math.inf)]
 
 
 class SolverCascade:
@@ -256,6 +263,10 @@ class SolverCascade:
         return Proposal(
             np.zeros((count, len(self.space.sizes)), np.intp), np.zeros(count, int), np.zeros(count, bool)
         )
+
+
+def _left(budget: int | None, plan: Plan) -> int | None:
+    return budget and budget - sum(share for _, share in plan)
 
 
 def _why_unusable(solver: Solver, budget: int | None) -> str:

@@ -153,7 +153,9 @@ class BundleFit:
             # Flipped signs have heavy tails. This variance gives a margin its exact likelihood under flips.
             agreement = np.sqrt(np.clip(1 - left / space.width, 1e-6, 1 - (0.5 / space.width) ** 2))
             two_valued = np.ptp(np.abs(self.targets[rows]), axis=1) < 1e-5
-            variance = np.where(two_valued, agreement / np.arctanh(agreement), variance)
+            # In a bundle there is no exact form, so the variance grows with the root of the kurtosis.
+            widened = np.maximum(variance, np.sqrt(energy(self.residuals[rows] ** 2) / (3 * space.width)))
+            variance = np.where(two_valued, agreement / np.arctanh(agreement), widened)
         return np.maximum(variance, ROUNDING_SHARE * space.width)
 
     def drop(self, rows: np.ndarray, slots: int | np.ndarray) -> None:

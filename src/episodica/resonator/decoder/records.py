@@ -15,19 +15,23 @@ from episodica.resonator.decoder.fit import ROUNDING_SHARE
 from episodica.resonator.decoder.search import Terms
 from episodica.resonator.decoder.space import SearchSpace, as_real, dot, energy
 from episodica.resonator.decoder.verify.alternatives import MOST_DOUBT
-from episodica.resonator.decoder.verify.chance import z_threshold
+from episodica.resonator.decoder.verify.chance import z_scores, z_threshold
 from episodica.resonator.inputs import row_chunks
 from episodica.vsa.common import bind_all_rows
 
 _MOST_SYMBOL_COMPONENTS = 2**28
 _DEFAULT_STEPS, _DEFAULT_PRODUCTS = 3000, 5 * 10**10  # a search ends at the first of these limits
-_FEWEST_STEPS, _STEPS_PER_START = 40, 150
-_STEP = 0.9  # how far the first start moves its distributions at each step. Later starts are more cautious
-_CAUTIOUS_STEP, _TILT = 0.6, 0.5
-_NEARLY_SURE = 0.9
-_NEGATIVE_HANDICAP = 5
+_FEWEST_STEPS, _STEPS_PER_START = 40, 80
+_STRIDE = 0.9  # the share of the way to their new values that the distributions move in a step
+_TILT_DECAY = 0.85  # of a restart's random tilt, at each step
+_MOST_PUSH = 0.4  # the power of its own distributions that a restart takes as its prior by the last step
+_MOST_NOISE_TO_RESTART = 0.05  # as a share of the target's energy
+_BETTER = 0.3  # a restart is biased, so it counts only if it leaves this share of the first one's misfit
+_NEAR_WEIGHT = 0.1  # how far from 1 the first estimate of a plain sum's weight may be
+_NEARLY_SURE = 0.9  # the mean probability of the likeliest symbols in a start that is not stuck
+_NEGATIVE_HANDICAP = 5  # the log-odds against a negative weight
 _SETTLED = 2e-3  # no probability moves further than this in a step
-_LEAST_NOISE = 1e-2
+_LEAST_NOISE = 1e-2  # of the mean variance, so that no component is taken to be certain
 _LEAST_LOGIT = -30
 _CACHED_COMPONENTS = 2**17
 
@@ -41,18 +45,21 @@ class _Reading(NamedTuple):
         Each key's distribution over the symbols.
     misfit : float
         The share of the target's energy that the likeliest symbols leave, under one weight for all.
+    noise : float
+        The share of the target's energy that it took to be noise.
     steps : int
         The steps that it took.
     """
 
     beliefs: np.ndarray
     misfit: float
+    noise: float
     steps: int
 
     @property
     def is_sure(self) -> bool:
         """Whether the distributions have left the state of confusion in which a start can get stuck."""
-        return self.beliefs.max(axis=1).mean() > _NEARLY_SURE
+        return self.misfit < ROUNDING_SHARE or _are_sure(self.beliefs)
 
 
 class RecordDecoder:
@@ -90,13 +97,15 @@ class RecordDecoder:
         products = len(self._keys) * count * space.degrees_of_freedom
         self._default_budget = max(_FEWEST_STEPS, min(_DEFAULT_STEPS, _DEFAULT_PRODUCTS // products))
 
-    def find_terms(self, targets: np.ndarray, budget: int | None) -> Terms:
+    def find_terms(self, targets: np.ndarray, units: np.ndarray, budget: int | None) -> Terms:
         """Find and verify one term for each key.
 
         Parameters
         ----------
         targets : ndarray, shape (batch, width)
             The vectors to search in.
+        units : ndarray, shape (batch,)
+            What a weight is multiplied by to be in the caller's units.
         budget : int or None
             The most steps for each target.
 
@@ -113,7 +122,7 @@ class RecordDecoder:
         )
         found.indices[..., self._key_factor] = np.arange(len(self._keys))
         for row, target in enumerate(targets):
-            reading = self._best_reading(target, budget or self._default_budget)
+            reading = self._best_reading(target, 1 / max(units[row], 1e-300), budget or self._default_budget)
             best, found.iterations[row] = reading.beliefs.argmax(axis=1), reading.steps
             bindings = np.multiply(self._keys, self._symbols[best], out=found.bindings[row])
             found.weights[row], found.solved[row], beliefs = self._verified(target, bindings, reading)
@@ -125,56 +134,63 @@ class RecordDecoder:
         found.values[...] = found.indices
         return found
 
-    def _best_reading(self, target: np.ndarray, budget: int) -> _Reading:
-        """Pass messages from new starts, until one explains the target or is sure of its symbols."""
-        rng, readings, spent = np.random.default_rng(self._seed), [], 0
-        while spent < budget:
-            readings.append(
-                self._pass_messages(target, min(_STEPS_PER_START, budget - spent), rng if spent else None)
-            )
-            spent += readings[-1].steps
-            best = min(readings, key=lambda reading: reading.misfit)
-            if best.misfit < ROUNDING_SHARE or best.is_sure:
-                break
+    def _best_reading(self, target: np.ndarray, unit_weight: float, budget: int) -> _Reading:
+        """Pass messages from new starts, until one is sure of its symbols, or noise is what stops it."""
+        weight, rng = self._first_weight(target), np.random.default_rng(self._seed)
+        best = self._pass_messages(target, weight, min(_STEPS_PER_START, budget))
+        # A plain sum has a weight of 1 in the caller's units, and knowing that exactly helps a close call.
+        is_plain_sum, spent = abs(unit_weight / abs(weight) - 1) < _NEAR_WEIGHT, best.steps
+        weight = np.copysign(unit_weight, weight).item() if is_plain_sum else weight
+        while spent < budget and not best.is_sure and best.noise < _MOST_NOISE_TO_RESTART:
+            steps = min(_STEPS_PER_START, budget - spent)
+            reading = self._pass_messages(target, weight, steps, rng, is_weight_known=is_plain_sum)
+            spent += reading.steps
+            if reading.misfit < _BETTER * best.misfit:
+                best = reading
         return best._replace(steps=spent)
 
     def _pass_messages(
-        self, target: np.ndarray, most_steps: int, rng: np.random.Generator | None
+        self,
+        target: np.ndarray,
+        weight: float,
+        most_steps: int,
+        rng: np.random.Generator | None = None,
+        *,
+        is_weight_known: bool = False,
     ) -> _Reading:
-        """Pass messages until the distributions settle. With `rng`, start from a random tilt of them."""
+        """Pass messages until the distributions settle.
+
+        With `rng` they start from a random tilt, and are pushed ever harder towards what they already favour.
+        That gets past some of the states in which plain message passing is stuck.
+        """
         beliefs = np.full((len(self._keys), len(self._symbols)), 1 / len(self._symbols), np.float32)
-        weight, stride = self._first_weight(target), _STEP if rng is None else _CAUTIOUS_STEP
-        scaled = np.zeros_like(target)  # the residual over its variance
-        means, unexplained = np.empty_like(self._keys), np.inf
+        scaled, means = np.zeros_like(target), np.empty_like(self._keys)  # the residual over its variance
+        tilt = rng.standard_normal(beliefs.shape, np.float32) if rng else np.float32(0)
+        push = rng.uniform(0, _MOST_PUSH) / _STEPS_PER_START if rng else 0
         for step in range(1, most_steps + 1):
             total, spread = self._moments(beliefs, means)
             # The last term is Onsager's. It removes the echo of the residual in the estimates made from it.
             residual = target - weight * (total + self._shared) + weight**2 * spread * scaled
-            uncertainty = weight**2 * spread.mean()
+            uncertainty = weight**2 * float(spread.mean())
             noise = max(
                 energy(residual) / len(target) - uncertainty, _LEAST_NOISE * uncertainty, ROUNDING_SHARE
             )
             precision = 1 / (weight**2 * spread + np.float32(noise))
             scaled = residual * precision
             logits, powers = self._logits(means, scaled, precision, weight)
-            if rng is not None and step == 1:
-                logits += _TILT * rng.standard_normal(logits.shape, np.float32)
+            if rng:
+                logits += _TILT_DECAY**step * tilt + push * step * np.log(beliefs)
             updated = _softmax(logits)
-            moved = np.abs(updated - beliefs).max()
-
-            # A step of expectation maximisation for the weight that all terms share.
-            gain = dot(total + self._shared, scaled) - weight * spread @ precision
-            weight += float(gain / ((beliefs * powers).sum() + np.abs(self._shared) ** 2 @ precision + 1e-30))
-            beliefs += stride * (updated - beliefs)
-            if moved < _SETTLED:
+            if not is_weight_known:  # a step of expectation maximisation for the weight that all terms share
+                gain = dot(total + self._shared, scaled) - weight * spread @ precision
+                curvature = (beliefs * powers).sum() + np.abs(self._shared) ** 2 @ precision
+                weight += float(gain / (curvature + 1e-30))
+            if np.abs(updated - beliefs).max() < _SETTLED or (
+                _are_sure(updated) and self._misfit(target, updated) < ROUNDING_SHARE
+            ):
                 break
-            if updated.max(axis=1).mean() > _NEARLY_SURE:
-                if (unexplained := self._misfit(target, updated)) < ROUNDING_SHARE:
-                    break
-                stride = 1
-        return _Reading(
-            updated, unexplained if unexplained < ROUNDING_SHARE else self._misfit(target, updated), step
-        )
+            beliefs += _STRIDE * (updated - beliefs)
+        return _Reading(updated, self._misfit(target, updated), float(noise), step)
 
     def _first_weight(self, target: np.ndarray) -> float:
         """Return the weight that would give the target its length, with the sign that suits it better."""
@@ -243,9 +259,15 @@ class RecordDecoder:
         beliefs = given_the_rest if is_exact else reading.beliefs
         doubt = 1 - np.minimum(beliefs[each, best], given_the_rest[each, best])
         # A key that is not in the record at all gets whichever symbol is luckiest.
-        z_scores = np.abs(weights) * np.sqrt(energy(bindings) / noise)
-        is_present = z_scores > z_threshold(self._symbol_space, MOST_DOUBT)
-        return weights, (doubt < MOST_DOUBT) & is_present & (is_exact or reading.is_sure), beliefs
+        scores = np.abs(weights) * np.sqrt(energy(bindings) / noise)
+        if space.groups:
+            scores = z_scores(space, residual + weights[:, None].astype(np.float32) * bindings, bindings)
+        is_present = scores > z_threshold(self._symbol_space, MOST_DOUBT)
+        return weights, (doubt < MOST_DOUBT) & is_present & reading.is_sure, beliefs
+
+
+def _are_sure(beliefs: np.ndarray) -> bool:
+    return beliefs.max(axis=1).mean() > _NEARLY_SURE
 
 
 def _softmax(logits: np.ndarray) -> np.ndarray:

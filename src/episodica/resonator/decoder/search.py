@@ -92,6 +92,7 @@ class _Peeling:
         """Whether every term of a target was the best of all combinations when it was proposed."""
 
     def run(self) -> Terms:
+        """Find the terms, verify them all together, and keep as many of the heaviest as were asked for."""
         fit, everyone = self.fit, self.everyone
         self._add_terms()
         unseen = self._add_heavier_terms(self.terms) if self.terms else np.zeros(len(everyone))
@@ -161,11 +162,11 @@ class _Peeling:
             sizes = np.where(self.scores[rows] >= self.threshold, fit.sizes(rows), 0)
             lightest = np.sort(sizes, axis=1)[:, -terms]
             unseen[rows] = np.where(self._is_finished(rows), 0, fit.largest_unseen(rows))
-            open_ = (unseen[rows] > lightest) & (lightest > 0)
-            if not len(rows := rows[open_]):
+            has_room = (unseen[rows] > lightest) & (lightest > 0)
+            if not len(rows := rows[has_room]):
                 break
-            residuals = fit.residuals[rows] / np.sqrt(energy(fit.residuals[rows]) / self.space.width)[:, None]
-            cosines = lightest[open_] / np.sqrt(energy(fit.residuals[rows]) / self.space.width)
+            lengths = np.sqrt(energy(fit.residuals[rows]) / self.space.width)
+            residuals, cosines = fit.residuals[rows] / lengths[:, None], lightest[has_room] / lengths
             allowed = terms * (self.cascade.budget or np.inf) - self.iterations[rows]
             proposal = self.cascade.propose_if_heavy(
                 residuals.astype(self.space.dtype), np.minimum(cosines, 1), allowed, self.threads

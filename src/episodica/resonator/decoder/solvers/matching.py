@@ -24,10 +24,15 @@ _MOST_PHASE_ENTRIES, _MOST_GROUP_ROWS, _MOST_LOOKUPS = 2**22, 2**21, 4 * 10**9
 _LOAD = 5.5  # the most entries for each bucket of eight, on average
 _FIRST_LEVEL_BITS, _SECOND_LEVEL_BITS = 8, 12  # so many bits number the buckets that fit each level of cache
 _LONG_LOOP = 32
+_SKETCH_COST = 30  # of one row, in lookups
+_LOPSIDED = 8  # lookups are nearly all the work when they are this many times the rest
+_MARK_BITS, _MARK_GAIN = 7, 3  # a key so much longer makes lookups so many times faster
+_LONGEST_KEY = 32
 _FINGERPRINT_LIMIT = 17  # of 64 bits. One random pair in 9,000 is as near
 _SPANS = (2, 4, 8, 3, 6, 40)  # in turn, keys come from this many times their length of the largest components
 _DEFAULT_NANOSECONDS, _MOST_NANOSECONDS = 4e9, 4e10
 _FEWEST_ATTEMPTS, _MOST_ATTEMPTS = 64, 2000
+_CALL_NANOSECONDS = 15_000
 _THREAD_NANOSECONDS = 4e6  # the least work that repays handing it to a thread
 
 
@@ -79,15 +84,25 @@ class Matching(Solver):
         # Each part of the table should fit the cache, and still have long loops of its own.
         roomy = min(bits - _FIRST_LEVEL_BITS, (self._counts[3] // _LONG_LOOP).bit_length() - 1)
         self._class_bits = 0 if space.is_complex else max(0, roomy, min(bits - _SECOND_LEVEL_BITS, bits // 2))
-        self._bucket_bits, self._key_bits = bits - self._class_bits, bits + 1
+        # Where nearly all the work is lookups, a longer key that rules most of them out is worth its errors.
+        is_lopsided = self._lookups > _LOPSIDED * (entries + _SKETCH_COST * sum(self._counts))
+        self._mark_bits = _MARK_BITS if is_lopsided and bits + _MARK_BITS < _LONGEST_KEY else 0
+        self._bucket_bits, self._key_bits = bits - self._class_bits, bits + self._mark_bits + 1
 
-        each = 3 if not space.is_complex else 5 if bits <= _SECOND_LEVEL_BITS + 2 else 12
-        self.attempt_nanoseconds = each * (entries + self._lookups) + 100 * sum(self._counts) + 15_000
+        self.attempt_nanoseconds = self._estimate_nanoseconds(entries)
         self.least_budget = self.iterations_for(entries + self._lookups)
         self.nanoseconds = self.attempt_nanoseconds / self.least_budget
-        attempts = min(max(_DEFAULT_NANOSECONDS / self.attempt_nanoseconds, _FEWEST_ATTEMPTS), _MOST_ATTEMPTS)
+        fewest = _FEWEST_ATTEMPTS * (_MARK_GAIN if self._mark_bits else 1)
+        attempts = min(max(_DEFAULT_NANOSECONDS / self.attempt_nanoseconds, fewest), _MOST_ATTEMPTS)
         affordable = max(4, _MOST_NANOSECONDS / self.attempt_nanoseconds)
         self.default_budget = int(min(attempts, affordable)) * self.least_budget
+
+    def _estimate_nanoseconds(self, entries: int) -> float:
+        """Estimate an attempt's time. Phases cost more than signs, and more again outside the cache."""
+        fits_cache = self._bucket_bits <= _SECOND_LEVEL_BITS + 2
+        each = 3 if not self.space.is_complex else 5 if fits_cache else 12
+        lookups = self._lookups / (_MARK_GAIN if self._mark_bits else 1)
+        return each * (entries + lookups + _SKETCH_COST * sum(self._counts)) + _CALL_NANOSECONDS
 
     def why_unusable(self) -> str:
         """Refuse a space that needs too many lookups, or too much memory."""
@@ -153,7 +168,7 @@ class Matching(Solver):
             score = matching_kernel.attempt(
                 *self._codebooks,
                 *(prepared.angles, prepared.sizes, prepared.ranking, prepared.spans[number % len(_SPANS)]),
-                *((self.seed % 2**31) << 32 | number, self._bucket_bits, self._class_bits),
+                *((self.seed % 2**31) << 32 | number, self._bucket_bits, self._mark_bits, self._class_bits),
                 *(not self.space.is_complex, self._limit, min(most_matches, 2**18), self._enough, indices),
             )
             if score and (

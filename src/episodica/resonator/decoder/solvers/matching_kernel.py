@@ -6,7 +6,7 @@ fingerprint, and those of the other 32 its key. Sketches of signs are packed int
 by XOR. Every compiled function is in this file, since numba's disk cache does not notice edits to any other.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -20,6 +20,25 @@ _FINGERPRINT, _KEY = 64, 32
 _SKETCH = _FINGERPRINT + _KEY
 _GLANCE, _GLANCE_Z = 256, 2.5  # a candidate is scored in full only if its first components look promising
 _CLEAR_COSINE = 0.75  # no other term could be heavier, so the attempt need not be finished
+
+
+class Table(NamedTuple):
+    """One part of the hash table of the left side's bindings.
+
+    Attributes
+    ----------
+    fingerprints, owners : ndarray, shape (buckets * SLOTS,)
+        Each entry's fingerprint, and the two sketches that it was bound from.
+    filled : ndarray, shape (buckets,)
+        The number of entries filed in each bucket.
+    marks : ndarray
+        1 for each key in the table. If these keys are longer than a bucket's, they spare most lookups.
+    """
+
+    fingerprints: np.ndarray
+    owners: np.ndarray
+    filled: np.ndarray
+    marks: np.ndarray
 
 
 def _load(context: Any, builder: Any, kind: Any, array: Any, offset: Any, vector: ir.VectorType) -> Any:
@@ -178,7 +197,7 @@ def _sketch_groups(
     counts: np.ndarray,
     components: np.ndarray,
     origins: np.ndarray,
-    bucket_bits: int,
+    shift: int,
     class_bits: int,
     is_signs: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -191,7 +210,7 @@ def _sketch_groups(
         own = sketches[first : first + counts[group]]
         _sketch(angles, factors, components, group, origins[group], own)
         if is_signs:
-            _pack_and_sort(own, first, bucket_bits, words, numbers, starts[group])
+            _pack_and_sort(own, first, shift, words, numbers, starts[group])
         else:
             starts[group, 0], starts[group, 1] = first, first + len(own)
             for row in range(len(own)):
@@ -221,19 +240,11 @@ def _score(
 
 
 @compiled
-def _fill_table(
-    words: np.ndarray,
-    starts: np.ndarray,
-    part: int,
-    is_signs: bool,
-    table: np.ndarray,
-    owners: np.ndarray,
-    filled: np.ndarray,
-) -> None:
+def _fill_table(words: np.ndarray, starts: np.ndarray, part: int, is_signs: bool, table: Table) -> None:
     """File the left side's pairs whose classes bind to `part`. A full bucket loses its oldest entry."""
-    mask = np.uint64(len(filled) - 1)
-    for bucket in range(len(filled)):
-        filled[bucket] = 0
+    fingerprints, owners, filled, marks = table
+    mask, mark_mask = np.uint64(len(filled) - 1), np.uint64(len(marks) - 1)
+    filled[:], marks[:] = 0, 0
     for c in range(starts.shape[1] - 1):
         begin, end = starts[1, c ^ part], starts[1, (c ^ part) + 1]
         for first in range(starts[0, c], starts[0, c + 1]):
@@ -241,33 +252,39 @@ def _fill_table(
                 fingerprint, key = _bound(words, first, second, is_signs)
                 slot = (key & mask) * np.uint64(SLOTS) + np.uint64(filled[key & mask] & SLOTS - 1)
                 filled[key & mask] += 1
-                table[slot], owners[slot] = fingerprint, first << 32 | second
+                fingerprints[slot], owners[slot], marks[key & mark_mask] = (
+                    fingerprint,
+                    first << 32 | second,
+                    1,
+                )
+
+
+@inlined
+def _is_in_table(
+    words: np.ndarray, first: int, second: int, is_signs: bool, table: Table, limit: int
+) -> bool:
+    fingerprint, key = _bound(words, first, second, is_signs)
+    if not table.marks[key & np.uint64(len(table.marks) - 1)]:
+        return False
+    bucket = np.int64(key & np.uint64(len(table.filled) - 1))
+    return _near_slots(table.fingerprints, bucket * SLOTS, fingerprint, limit) != 0
 
 
 @inlined
 def _next_match(
-    words: np.ndarray,
-    first: int,
-    begin: int,
-    end: int,
-    is_signs: bool,
-    table: np.ndarray,
-    mask: Any,
-    limit: int,
+    words: np.ndarray, first: int, begin: int, end: int, is_signs: bool, table: Table, limit: int
 ) -> int:
-    """Return the first sketch from `begin` on whose binding with `first` is near one in the table, or `end`.
+    """Return the first sketch from `begin` on whose binding with `first` is in the table, or `end`.
 
-    Nearly all of a search's time is spent here. The loop writes nothing, so its constants stay in registers.
+    Most of a search's time is spent here. The loops write nothing, so their constants stay in registers.
     """
     if is_signs:  # a loop of its own, which the compiler would not make
         for second in range(begin, end):
-            fingerprint, key = _bound(words, first, second, True)
-            if _near_slots(table, np.int64(key & mask) * SLOTS, fingerprint, limit):
+            if _is_in_table(words, first, second, True, table, limit):
                 return second
     else:
         for second in range(begin, end):
-            fingerprint, key = _bound(words, first, second, False)
-            if _near_slots(table, np.int64(key & mask) * SLOTS, fingerprint, limit):
+            if _is_in_table(words, first, second, False, table, limit):
                 return second
     return end
 
@@ -278,31 +295,29 @@ def _look_up(
     starts: np.ndarray,
     part: int,
     is_signs: bool,
-    table: np.ndarray,
-    owners: np.ndarray,
-    filled: np.ndarray,
+    table: Table,
     limit: int,
     matches: np.ndarray,
 ) -> int:
     """Look up the right side's pairs whose classes bind to `part`. List the matches, and count them."""
-    mask, count = np.uint64(len(filled) - 1), 0
+    count = 0
     for c in range(starts.shape[1] - 1):
         begin, end = starts[3, c ^ part], starts[3, (c ^ part) + 1]
         for first in range(starts[2, c], starts[2, c + 1]):
-            second = _next_match(words, first, begin, end, is_signs, table, mask, limit)
+            second = _next_match(words, first, begin, end, is_signs, table, limit)
             while second < end:
                 fingerprint, key = _bound(words, first, second, is_signs)
-                bucket = np.int64(key & mask)
-                near = _near_slots(table, bucket * SLOTS, fingerprint, limit)
-                for slot in range(min(SLOTS, filled[bucket])):
+                bucket = np.int64(key & np.uint64(len(table.filled) - 1))
+                near = _near_slots(table.fingerprints, bucket * SLOTS, fingerprint, limit)
+                for slot in range(min(SLOTS, table.filled[bucket])):
                     if near >> slot & 1 and count < len(matches):
-                        owner = owners[bucket * SLOTS + slot]
+                        owner = table.owners[bucket * SLOTS + slot]
                         matches[count, 0], matches[count, 1] = owner >> 32, owner & 0xFFFFFFFF
                         matches[count, 2], matches[count, 3] = first, second
                         count += 1
                 if count == len(matches):
                     return count
-                second = _next_match(words, first, second + 1, end, is_signs, table, mask, limit)
+                second = _next_match(words, first, second + 1, end, is_signs, table, limit)
     return count
 
 
@@ -317,6 +332,7 @@ def attempt(
     span: int,
     seed: int,
     bucket_bits: int,
+    mark_bits: int,
     class_bits: int,
     is_signs: bool,
     limit: int,
@@ -342,8 +358,9 @@ def attempt(
         How many of the largest the key is drawn from.
     seed : int
         Seeds the draw.
-    bucket_bits, class_bits : int
-        The key's bits that choose a bucket, and those that choose the part of the table that holds it.
+    bucket_bits, mark_bits, class_bits : int
+        The key's bits that choose a bucket; the further ones that choose a mark; and those that choose a part
+        of the table.
     is_signs : bool
         Whether every angle is 0 or 128.
     limit : int
@@ -361,23 +378,27 @@ def attempt(
         Its absolute z-score, or 0 if nothing matched.
     """
     state, width = np.full(1, seed, np.uint64), len(target)
-    components = _draw_components(ranking, span, 1 + bucket_bits + class_bits, state)
+    components = _draw_components(ranking, span, 1 + bucket_bits + mark_bits + class_bits, state)
     origins = np.zeros((4, _SKETCH), np.uint8)
     for c in range(len(components)):  # a random turn keeps few-valued phases off the edge between two bits
         origins[0, c] = 0 if is_signs else _random(state, 256)
         origins[2, c] = origins[0, c] + target[components[c]]
     words, numbers, starts = _sketch_groups(
-        angles, factors, counts, components, origins, bucket_bits, class_bits, is_signs
+        angles, factors, counts, components, origins, bucket_bits + mark_bits, class_bits, is_signs
     )
 
     room = np.empty(SLOTS + (SLOTS << bucket_bits), np.uint64)
-    table = room[-np.int64(room.ctypes.data) % 64 // 8 :]  # so that a bucket is one cache line
-    owners, filled = np.empty(SLOTS << bucket_bits, np.int64), np.empty(1 << bucket_bits, np.uint8)
+    table = Table(
+        room[-np.int64(room.ctypes.data) % 64 // 8 :],  # so that a bucket is one cache line
+        np.empty(SLOTS << bucket_bits, np.int64),
+        np.empty(1 << bucket_bits, np.uint8),
+        np.empty(1 << bucket_bits + mark_bits, np.uint8),
+    )
     matches, rows = np.empty((most_matches, 4), np.int64), np.empty(len(factors), np.int64)
     gaps, record = np.empty(width, np.uint8), 0.0
     for part in range(1 << class_bits):
-        _fill_table(words, starts, part, is_signs, table, owners, filled)
-        for m in range(_look_up(words, starts, part, is_signs, table, owners, filled, limit, matches)):
+        _fill_table(words, starts, part, is_signs, table)
+        for m in range(_look_up(words, starts, part, is_signs, table, limit, matches)):
             for group in range(4):
                 matches[m, group] = numbers[matches[m, group]]
             for factor in range(len(factors)):

@@ -18,12 +18,13 @@ import numpy as np
 
 from episodica.resonator.decoder.solvers import MISS_RATE, Candidates, Solver
 from episodica.resonator.decoder.space import SearchSpace, as_real
-from episodica.resonator.decoder.verify.chance import z_threshold
-from episodica.vsa.common import bind_all_rows
+from episodica.resonator.decoder.verify.chance import raw_z_scores, z_threshold
+from episodica.vsa.common import bind_all_rows, bind_rows
 
 _MOST_MERGED = 2048  # small codebooks are merged, since a pool and a scan both want many rows
 _FIRST_PASS_Z = 2.8  # how far above chance the first pass puts a pool that holds a noise-free term
 _SHRINK = 1.6
+_MISLED_Z = 2  # a proposal that scores less on the real components was put there by their signs alone
 _PACKED_SHARE = 0.85  # of a z-score, which is left when a real target is reduced to signs
 _QUADRANT_SHARE = 0.81  # of a squared z-score, which is left when one codebook is rounded to quadrants
 _TILE_WORDS = 4096
@@ -124,11 +125,29 @@ class Pooled(Solver):
 
     def propose(self, targets: np.ndarray, budget: int, threads: int) -> Candidates:
         """Propose the first combination that passes the z-score threshold, or else the best one seen."""
-        signs, masks = self._packed_targets(self.space.search_signal(targets))
+        signal = self.space.search_signal(targets)
+        sizes = np.abs(signal)
+        candidates = self._propose(signal, sizes > sizes.mean(axis=1, keepdims=True) / 2, budget, threads)
+        # The residual of a normalised bundle can keep the signs of a term that is no longer in it. Trusting
+        # each sign with a probability in proportion to its component's size removes that bias.
+        scores = np.abs(raw_z_scores(self.space, signal, bind_rows(self.space.phases, candidates.indices)))
+        for row in np.flatnonzero((scores < _MISLED_Z) & (candidates.iterations < budget)):
+            least = sizes[row].max() * np.random.default_rng(self.seed).random(self.space.width)
+            left = budget - candidates.iterations[row]
+            again = self._propose(signal[row, None], sizes[row, None] > least, left, threads)
+            candidates.indices[row] = again.indices[0]
+            candidates.iterations[row] += again.iterations[0]
+        return candidates
+
+    def _propose(self, signal: np.ndarray, is_trusted: np.ndarray, budget: int, threads: int) -> Candidates:
+        """Search on the signs of the trusted components."""
+        turn = self._layout.turn
+        signs = self._packed(signal if turn is None else signal * turn)
+        masks = np.tile(_words(is_trusted), self._planes)
         threshold = z_threshold(self.space)
         steps = max(1, budget * self.space.codewords // self._sizes[1])
-        z_scores, taken = np.zeros(len(targets)), np.zeros(len(targets), int)
-        found = np.zeros((len(targets), len(self._groups)), np.intp)
+        z_scores, taken = np.zeros(len(signal)), np.zeros(len(signal), int)
+        found = np.zeros((len(signal), len(self._groups)), np.intp)
         runs = self._runs(steps)
         with ThreadPoolExecutor(threads) as workers:
             # Threads take runs side by side, and their results are read in order, as one thread's would be.
@@ -144,7 +163,7 @@ class Pooled(Solver):
                     )
                     better = going & (scores > z_scores[waiting])
                     z_scores[waiting[better]], found[waiting[better]] = scores[better], rows[better]
-        indices = np.empty((len(targets), len(self.space.sizes)), np.intp)
+        indices = np.empty((len(signal), len(self.space.sizes)), np.intp)
         for group, rows in zip(self._groups, found.T, strict=True):
             indices[:, group] = np.transpose(np.unravel_index(rows, [self.space.sizes[f] for f in group]))
         return Candidates(indices, np.minimum(-(-taken * self._sizes[1] // self.space.codewords), budget))
@@ -225,12 +244,6 @@ class Pooled(Solver):
         tiles = _aligned(len(padded), self._words, columns)
         tiles[...] = padded.transpose(0, 2, 1)
         return _Layout(codebooks[0], members, scanned, tiles, np.concatenate([scanned[:0], *keys]), turn)
-
-    def _packed_targets(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the targets' signs, and masks that leave out the components too small to trust."""
-        turn, sizes = self._layout.turn, np.abs(targets)
-        large = _words(sizes > sizes.mean(axis=1, keepdims=True) / 2)
-        return self._packed(targets if turn is None else targets * turn), np.tile(large, self._planes)
 
     def _packed(self, rows: np.ndarray) -> np.ndarray:
         if not self.space.is_complex:

@@ -37,6 +37,8 @@ class Neighbourhood(NamedTuple):
     target_lengths : ndarray, shape (targets, combinations)
         The length along each of the target less its other terms. Both lengths take the term's weight to be
         positive.
+    is_negative : ndarray, shape (targets, 1)
+        Whether that weight is in fact negative.
     """
 
     own: tuple[np.ndarray, np.ndarray]
@@ -44,6 +46,12 @@ class Neighbourhood(NamedTuple):
     cosines: np.ndarray
     residual_lengths: np.ndarray
     target_lengths: np.ndarray
+    is_negative: np.ndarray
+
+    @property
+    def competing_lengths(self) -> np.ndarray:
+        """The target's lengths. Negative weights are rare, so they compete only with a negative one."""
+        return np.where(self.is_negative, np.abs(self.target_lengths), np.maximum(self.target_lengths, 0))
 
 
 class Alternatives:
@@ -103,9 +111,9 @@ class Alternatives:
         for slot, factors, some in self._with_alternatives(fit, rows):
             around = self.neighbourhood(fit, some, slot, factors)
             variance = fit.noise(some)[:, None]
-            margins = (
-                around.target_lengths[around.own][:, None] ** 2 - np.maximum(around.target_lengths, 0) ** 2
-            ) / (2 * variance)
+            margins = (around.target_lengths[around.own][:, None] ** 2 - around.competing_lengths**2) / (
+                2 * variance
+            )
             # On a smooth kernel, a blend of two neighbours is this much nearer than either.
             margins *= np.where(miscounted[some, None], 0.4 * (1 - around.cosines), 1)
             margins[around.is_same_answer] = np.inf
@@ -152,7 +160,10 @@ class Alternatives:
         """Move the term in one slot to its best alternative, and return the targets where it moved."""
         around = self.neighbourhood(fit, rows, slot, factors)
         # A term on a kernel's negative lobe in two factors gets to the peak through a negative fit.
-        gain = np.maximum(around.target_lengths, -0.8 * around.target_lengths)
+        # Of two fits that are equally good, the one with a positive weight wins.
+        gain = np.maximum(
+            around.target_lengths, np.where(around.is_negative, -1.001, -0.8) * around.target_lengths
+        )
         better = gain.max(axis=1) > gain[around.own] * (1 + 1e-5) + 1e-4
         if better.any():
             indices, sizes = fit.indices[rows[better], slot], [self.space.sizes[f] for f in factors]
@@ -228,7 +239,7 @@ class Alternatives:
             )
         cosines = overlap / np.sqrt(energy(terms) + 1e-30)[:, None]
         target_lengths = residual_lengths + np.abs(weights) * overlap
-        return Neighbourhood(own, is_same_answer, cosines, residual_lengths, target_lengths)
+        return Neighbourhood(own, is_same_answer, cosines, residual_lengths, target_lengths, weights < 0)
 
 
 def _likelihood(margins: np.ndarray) -> np.ndarray:

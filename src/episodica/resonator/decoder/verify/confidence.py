@@ -68,7 +68,7 @@ def confidences(
 
 def _odds(around: Neighbourhood, noise: np.ndarray, correlated_cosine: float) -> np.ndarray:
     """Return the likelihood of all a term's alternatives, over its own."""
-    own, lengths = around.target_lengths[around.own][:, None], np.maximum(around.target_lengths, 0)
+    own, lengths = around.target_lengths[around.own][:, None], around.competing_lengths
     odds = np.exp(-np.clip((own**2 - lengths**2) / (2 * noise[:, None]), -50, 50))
     is_rival = (np.abs(around.cosines) < correlated_cosine) & (lengths**2 > _RIVAL_Z**2 * noise[:, None])
     odds = np.where(is_rival, np.maximum(odds, (lengths / (own + 1e-30)) ** _RIVAL_POWER), odds)

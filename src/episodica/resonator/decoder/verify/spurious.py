@@ -9,20 +9,37 @@ import numpy as np
 from episodica.resonator.decoder.fit import BundleFit
 from episodica.resonator.decoder.space import as_real, dot, energy, unit_components
 
-_FEWEST_TERMS = 4  # a spurious bipolar term needs three real ones to be the product of
+_FEWEST_TERMS = 3  # a spurious bipolar term needs three real ones to be the product of
+_TIED = 1.5  # the ratio of weights within which either of two terms may be the product
 _LIGHT = 0.35  # a product of other bipolar terms is dropped if it has under this share of the heaviest weight
-_NORMALISED_MISFIT = 0.06  # the share of the residual that normalising the right terms' sum leaves
+_SAME_MODULUS = 0.1  # a normalised target's moduli vary by less than this
+_NORMALISED_MISFIT = 0.02  # the share of the residual that normalising the right terms' sum leaves
 _NEGATIVE_RANK = 0.6  # a product with a negative weight can be as heavy as a real term, so it ranks lower
 _KEPT = 0.5  # a real term keeps this share of its weight beside the normalised sum of the heavier ones
 
 
 def is_normalised_sum(fit: BundleFit, rows: np.ndarray) -> np.ndarray:
     """Return whether each of some complex targets is the normalised sum of the terms found in it."""
+    found = np.zeros(len(rows), bool)
     if not fit.space.is_complex or fit.weights.shape[1] < 2:
-        return np.zeros(len(rows), bool)
-    targets = fit.targets[rows]
-    left = energy(targets - unit_components(targets - fit.residuals[rows]))
-    return left < _NORMALISED_MISFIT * energy(fit.residuals[rows])
+        return found
+    for at in np.flatnonzero(np.abs(fit.targets[rows]).std(axis=1) < _SAME_MODULUS):
+        target, filled = fit.targets[rows[at]], fit.filled[rows[at]]
+        normalised = _normalised_sum(target, fit.terms[rows[at], filled], fit.weights[rows[at], filled])
+        found[at] = energy(target - normalised) < _NORMALISED_MISFIT * energy(fit.residuals[rows[at]])
+    return found
+
+
+def _normalised_sum(target: np.ndarray, terms: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Return the normalised sum of some terms, under the weights that bring it nearest to a target.
+
+    Normalising distorts the least-squares weights. The true ones leave the sum no part across the target's
+    phases, so they are the direction in which that part is least.
+    """
+    across = (terms * target.conj()).imag.astype(float)
+    least = np.linalg.eigh(across @ across.T).eigenvectors[:, 0]
+    sums = unit_components(np.array([weights, least * np.sign(least @ weights)], np.float32) @ terms)
+    return sums[dot(sums, target).argmax()]
 
 
 def drop_products_of_phases(fit: BundleFit, rows: np.ndarray) -> None:
@@ -43,7 +60,7 @@ def drop_products_of_phases(fit: BundleFit, rows: np.ndarray) -> None:
         order = np.argsort(-ranks, kind="stable")[: fit.filled[row].sum()].tolist()
         real = order[:2]
         for slot in order[2:]:
-            normalised = unit_components(weights[real].astype(np.float32) @ terms[real])
+            normalised = _normalised_sum(fit.targets[row], terms[real], weights[real])
             columns = as_real(np.vstack([terms[real], normalised, terms[slot]])).astype(float)
             gram = columns @ columns.T + 1e-6 * np.diag(energy(columns))
             if np.linalg.solve(gram, columns @ as_real(fit.targets[row]))[-1] / weights[slot] > _KEPT:
@@ -92,21 +109,30 @@ def drop_products_of_signs(fit: BundleFit, rows: np.ndarray) -> np.ndarray:
     Returns
     -------
     ndarray, shape (batch, slots)
-        True for a heavy product that was kept, but that the thresholded sum could do without. It cannot count
-        as solved.
+        True for a term that was kept, but that may be the product of the others. It cannot count as solved.
     """
     doubtful = np.zeros(fit.weights.shape, bool)
     for row in rows:
         while slots := _dependent_slots(fit, row):
             weights = np.abs(fit.weights[row])
-            if weights[slots].min() > _LIGHT * weights.max():
-                terms = fit.terms[row] * np.sign(fit.weights[row, :, None]).astype(np.float32)
-                sums = np.sign(terms.sum(axis=0) - np.vstack([np.zeros_like(terms[0]), terms[slots]]))
-                cosines = dot(sums, fit.targets[row]) / np.sqrt(np.count_nonzero(sums, axis=1) + 1)
-                doubtful[row, slots] = cosines[1:] > 0.98 * cosines[0]
+            tied = [s for s in slots if weights[s] < _TIED * weights[slots].min()]
+            opposed = [s for s in tied if fit.weights[row, s] * fit.weights[row].sum() < 0]
+            lightest = min(opposed or tied, key=weights.__getitem__)  # a product of three is negative
+            if not opposed and weights[lightest] > _LIGHT * weights.max():
+                doubtful[row, slots] |= _could_be_left_out(fit, row, slots)
                 break
-            fit.drop(np.array([row]), slots[weights[slots].argmin()])
+            if not opposed and len(tied) > 1:
+                doubtful[row, tied] = True
+            fit.drop(np.array([row]), lightest)
     return doubtful
+
+
+def _could_be_left_out(fit: BundleFit, row: int, slots: list[int]) -> np.ndarray:
+    """Return whether the sign of the terms' sum would match the target as well without each of some terms."""
+    terms = fit.terms[row] * np.sign(fit.weights[row, :, None]).astype(np.float32)
+    sums = np.sign(terms.sum(axis=0) - np.vstack([np.zeros_like(terms[0]), terms[slots]]))
+    cosines = dot(sums, fit.targets[row]) / np.sqrt(np.count_nonzero(sums, axis=1) + 1)
+    return cosines[1:] > 0.98 * cosines[0]
 
 
 def _product_is_a_combination(fit: BundleFit, row: int) -> bool:
