@@ -5,8 +5,9 @@ notes, punctuation or line-end hyphens. The OCR settings were chosen on these sa
 pytesseract at its defaults on pages drawn at 300 dpi. Both sides read two files at a time, a thread each.
 
 The layouts are those of tests/corpus/archives.py, where a misread word counts against precision and recall.
-The paragraphs in fwp_paragraphs.csv are model-labelled: one at random from each of 120 random texts with one
-narrator, labelled without sight of the cleaner's output. The cleaner was not tuned on their scores.
+The life histories' paragraphs are model-labelled: one at random from each of some random texts with one
+narrator, labelled without sight of the cleaner's output. The cleaner was developed with fwp_paragraphs.csv in
+view, and without the texts of fwp_paragraphs_fresh.csv.
 """
 
 import csv
@@ -32,6 +33,7 @@ from episodica import corpus
 from tests.corpus import archives, public
 
 TEXT = [Path(sys.executable).with_name("episodica"), "text"]
+DIALECT = corpus.CleaningSettings(self_words=["Ah", "Ise", "mah", "mahself"])  # as in config/fwp.yaml
 
 
 def measure() -> Iterator[Row]:
@@ -45,7 +47,8 @@ def measure() -> Iterator[Row]:
     yield from typescripts()
     yield awkward_pdfs()
     yield from life_histories()
-    yield labelled_paragraphs()
+    yield labelled_paragraphs("fwp_paragraphs.csv")
+    yield labelled_paragraphs("fwp_paragraphs_fresh.csv")
 
 
 def pages_text(path: Path) -> str:
@@ -147,33 +150,38 @@ def life_histories() -> Iterator[Row]:
         narrators = Counter(row["id"] for row in csv.DictReader(file))
     start = time.perf_counter()
     files = sorted((SHARED_DATA / "fwp/text").glob("*.txt"))
-    speaks = {file.stem: bool(corpus.find_speech(corpus.read_pages(file)).lines()) for file in files}
+    speeches = {file.stem: corpus.find_speech(corpus.read_pages(file), settings=DIALECT) for file in files}
+    speaks = {name: bool(speech.lines()) for name, speech in speeches.items()}
     taken = time.perf_counter() - start
     yield Row(
         f"{len(files):,} life histories in one process", f"{taken:.1f} s", "", "under 120 s", taken < 120
     )
     share = float(np.mean([found for name, found in speaks.items() if narrators[name] == 1]))
     yield Row("Those with one narrator that give speech", f"{share:.1%}", "", "95%", share >= 0.95)
+    doubted = np.mean([bool(speech.doubts) for name, speech in speeches.items() if narrators[name] == 1])
+    yield Row("Those with one narrator that raise a doubt", f"{doubted:.1%}")
 
 
-def labelled_paragraphs() -> Row:
-    with Path(__file__).with_name("fwp_paragraphs.csv").open() as file:
+def labelled_paragraphs(sample: str) -> Row:
+    with Path(__file__).with_name(sample).open() as file:
         counts = np.array([paragraph_counts(**row) for row in csv.DictReader(file)])
     draws = counts[np.random.default_rng(0).integers(len(counts), size=(2000, len(counts)))].sum(axis=1)
     right, kept, true, words = counts.sum(axis=0)
     low, high = np.quantile(draws[:, :1] / draws[:, 1:3], [0.025, 0.975], axis=0)
     return Row(
-        f"Words of {len(counts)} model-labelled paragraphs, with 95% intervals",
+        f"Words of the {len(counts)} paragraphs of {sample}, with 95% intervals",
         f"precision {right / kept:.3f} ({low[0]:.3f} to {high[0]:.3f}), "
         f"recall {right / true:.3f} ({low[1]:.3f} to {high[1]:.3f})",
         f"keeping every word: precision {true / words:.3f}",
+        "recall .98",
+        bool(right / true >= 0.98),
     )
 
 
 def paragraph_counts(text: str, line: str, narrator_words: str) -> tuple[int, int, int, int]:
     """Words that are rightly kept, kept, the narrator's, and in all. A word is kept if its phrase is."""
     path = SHARED_DATA / "fwp/text" / f"{text}.txt"
-    lines = corpus.find_speech(corpus.read_pages(path)).lines()
+    lines = corpus.find_speech(corpus.read_pages(path), settings=DIALECT).lines()
     speech = f" {' '.join(archives.words(' '.join(line.text for line in lines)))} "
     tokens = path.read_text().split("\n")[int(line) - 1].split()
     spans = [range(*map(int, span.split(":"))) for span in narrator_words.split()]

@@ -129,6 +129,8 @@ def test_the_table_of_turns_is_the_same_transcript(layout, tmp_path):
     (tmp_path / "a.csv").write_text(table)
     assert narrator_lines(tmp_path / "a.csv") == narrator_lines(file)
     assert text_command(tmp_path / "a.csv", "--turns") == (table, "")
+    pd.read_csv(tmp_path / "a.csv").drop(columns="kept").to_csv(tmp_path / "b.csv", index=False)
+    assert words_of(speech_of(tmp_path / "b.csv")) == words_of(speech_of(file))
     assert table.startswith("page,speaker,text,kept,reason\n1,,FICTIONAL VOICES PROJECT")
     assert table.count(f'"{archives.CITATION}",no,header or footer') > 2
 

@@ -7,6 +7,7 @@ from episodica.corpus.read.ocr import restore_misread_i
     ("read", "meant"),
     [
         ("1am glad, and 1was then", "I am glad, and I was then"),
+        ("Well, I'members it, and I'll tell", "Well, I 'members it, and I'll tell"),
         ("So 1 walked, but Ihad no shoes", "So I walked, but I had no shoes"),
         ("We rose at 1am or 11am, with 1 hundred hens", "We rose at 1am or 11am, with 1 hundred hens"),
         *(

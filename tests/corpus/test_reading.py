@@ -56,6 +56,14 @@ def test_pictures(read, name, image):
     assert read(image().save, name)[0].text.split() == WORDS
 
 
+def test_a_picture_on_a_scan_gives_no_words(read):
+    grain = np.random.default_rng(0).integers(0, 255, (90, 110), dtype=np.uint8)
+    scans = [SCAN.copy(), Image.new("L", SCAN.size, 255)]
+    for scan in scans:
+        scan.paste(Image.fromarray(grain).resize((900, 800), Image.Resampling.BICUBIC), (300, 850))
+    assert [page.text.split() for page in read(wrapped(scans))] == [WORDS, []]
+
+
 @pytest.mark.skipif("not installed" in tesseract.versions("fra").values(), reason="Tesseract lacks French")
 def test_the_language_is_a_setting(read):
     french = "Où êtes-vous née ? À côté du château, le jour de Noël."

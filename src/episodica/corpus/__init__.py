@@ -2,7 +2,7 @@
 
 `sheet` lists a study's transcripts. `read` turns a file into pages of text, and `clean` turns pages into the
 narrator's lines. They are apart so that a change to cleaning repeats no OCR. `corpus_page` and `corpus_table`
-report on the result.
+report on the result, and `command` does so for one file.
 """
 
 import lazy_loader

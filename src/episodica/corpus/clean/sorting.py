@@ -120,7 +120,9 @@ def _by_named_turns(turns: list[Turn]) -> SortedText:
     rows, speaker = [], UNASSIGNED
     for position, turn in enumerate(turns):
         speaker = speakers.get(turn.speaker, speaker)
-        if turn.text:
+        if not turn.speaker and turn.reason in reasons.REMEDIES:  # from a table of ours, without its `kept`
+            rows.append(Row(turn.page, turn.text, position=position, reason=turn.reason))
+        elif turn.text:
             rows.append(Row(turn.page, turn.text, position=position, speaker=speaker))
     return SortedText("labelled", join_turns(rows), speakers, "")
 

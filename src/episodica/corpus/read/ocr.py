@@ -29,7 +29,9 @@ _ONE_FOR_I = re.compile(
     r"""(?!am(?:\W*$|[.,;]| (?:in the|on|and|to|or|the next)\b))""",
     re.MULTILINE,
 )
-_LOST_SPACE = re.compile(rf"(?<=\bI)(?=({_AFTER_I})\b)|(?<=[a-z]{{2}}[.,?!])(?=[A-Z])")
+# A typewriter leaves as much white beside an apostrophe as between words.
+_SPLIT_CONTRACTION = re.compile(r"(?<=[a-z]['’]) (?=(?:[tsdm]|ll|ve|re)\b(?!['’]))")
+_LOST_SPACE = re.compile(rf"(?<=\bI)(?=({_AFTER_I})\b|['’][a-z]{{4}})|(?<=[a-z]{{2}}[.,?!])(?=[A-Z])")
 
 
 class _RecognizedWord(NamedTuple):
@@ -58,16 +60,22 @@ def recognize(scans: Sequence[Image.Image], settings: PageSettings) -> list[Page
         A page for each image.
     """
     by_mode: dict[int, dict[int, Image.Image]] = {}
+    pictured = set()
     for index, page in enumerate(map(preprocess, scans)):
         if page:
+            pictured |= {index} if page.has_picture else set()
             by_mode.setdefault(_ANY_LAYOUT if page.has_columns else _ONE_COLUMN, {})[index] = page.image
     pages = [Page("", "blank")] * len(scans)
     for mode, images in by_mode.items():
         for index, lines in zip(images, _recognize_lines(list(images.values()), mode, settings), strict=True):
             lines = _improved(lines, images[index], mode, settings)
+            if index in pictured and not (lines := list(filter(_is_writing, lines))):
+                continue
             words = [word for line in lines for word in _without_noise(line)]
             pages[index] = Page(
-                restore_misread_i(in_reading_order(words)[0]), "ocr", round(_confidence(lines), 1)
+                _SPLIT_CONTRACTION.sub("", restore_misread_i(in_reading_order(words)[0])),
+                "ocr",
+                round(_confidence(lines), 1),
             )
     return pages
 
@@ -141,6 +149,14 @@ def _confidence(lines: list[_Line]) -> float:
 def _confident_letters(lines: list[_Line]) -> int:
     """Count the letters that were read with high confidence."""
     return sum(len(word.text) for line in lines for word, sure in line if sure > 80 and len(word.text) > 2)
+
+
+def _is_writing(line: _Line) -> bool:
+    """Tell a line of text from the shapes in a picture, in which Tesseract finds signs and unsure words."""
+    sure = [confidence for word, confidence in line if re.search(r"[^\W\d_]{2}", word.text)]
+    return sum(confidence >= _SURE for confidence in sure) >= 3 or (
+        max(sure, default=0) >= 85 and _confidence([line]) >= 75
+    )
 
 
 def _without_noise(line: _Line) -> Iterator[Word]:

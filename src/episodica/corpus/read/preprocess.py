@@ -13,9 +13,11 @@ from episodica.corpus.read.layout import Word, has_columns
 
 _LETTER = 13  # pixels. Tesseract reads larger letters no better, and more slowly.
 _PITCH = 1.0  # of a letter's height. Tesseract's time grows with a line's length, and typewriters run wide.
+_MOST_NARROWED = 1.45
 
 _WORKING_SIZE = 2200  # pixels on the longer side: 200 dpi for a letter page
 _MAX_SKEW = 20  # degrees
+_PICTURE = 0.06  # the least height and width of a picture, as a share of the page's longer side
 _MIN_CONTRAST = 40  # grey levels between ink and paper
 
 _INK = 170  # grey level
@@ -32,10 +34,13 @@ class PreprocessedPage(NamedTuple):
         The page in grey. It may still be upside down.
     has_columns : bool
         Whether its text stands in several columns.
+    has_picture : bool
+        Whether a picture was erased, of which fragments may be left.
     """
 
     image: Image.Image
     has_columns: bool
+    has_picture: bool
 
 
 class _InkComponents:
@@ -43,12 +48,31 @@ class _InkComponents:
 
     def __init__(self, image: Image.Image) -> None:
         self.grey = _on_white(image)
-        self.labels, _ = ndimage.label(self.grey < _ink_level(self.grey), np.ones((3, 3)))
-        self.slices = ndimage.find_objects(self.labels)
+        self._label()
+        pictures = [box for label, box in enumerate(self.slices, 1) if self._is_picture(label, box)]
+        self.has_picture = bool(pictures)
+        if pictures:
+            for box in pictures:
+                self.grey[box] = 255
+            self._label()
         boxes = np.array([(x.start, y.start, x.stop, y.stop) for y, x in self.slices], int).reshape(-1, 4)
         self.left, self.top, self.right, self.bottom = boxes.T
         self.width, self.height = self.right - self.left, self.bottom - self.top
         self.x, self.y = (self.left + self.right) // 2, (self.top + self.bottom) // 2
+
+    def _label(self) -> None:
+        self.labels, _ = ndimage.label(self.grey < _ink_level(self.grey), np.ones((3, 3)))
+        self.slices = ndimage.find_objects(self.labels)
+
+    def _is_picture(self, label: int, box: tuple[slice, slice]) -> bool:
+        """Return whether a component is large and has ink in its middle, which a frame or a table has not."""
+        height, width = (side.stop - side.start for side in box)
+        if min(height, width) < _PICTURE * max(self.grey.shape):
+            return False
+        if any(side.start == 0 or side.stop == size for side, size in zip(box, self.grey.shape, strict=True)):
+            return False  # a black margin, whose box may hold the whole text
+        middle = self.labels[box][height // 5 : -height // 5, width // 5 : -width // 5]
+        return bool((middle == label).mean() > 0.15)
 
     @cached_property
     def size(self) -> float:
@@ -165,7 +189,7 @@ def _deskew_and_crop(ink: _InkComponents) -> PreprocessedPage:
     boxes = np.stack([along - half_width, down - half_height, along + half_width, down + half_height], 1)
     left, top = boxes[:, :2].min(axis=0) - 3 * ink.size
     right, bottom = boxes[:, 2:].max(axis=0) + 3 * ink.size
-    span = min(max(pitch / (_PITCH * ink.size), 1), 1.45)
+    span = min(max(pitch / (_PITCH * ink.size), 1), _MOST_NARROWED)
     # Turning costs more for each pixel than resizing does, so the page is brought to its size first.
     scale, (rows, columns) = _LETTER / ink.size, ink.grey.shape
     size = max(1, round(columns * scale / span)), max(1, round(rows * scale))
@@ -179,7 +203,7 @@ def _deskew_and_crop(ink: _InkComponents) -> PreprocessedPage:
         fillcolor=255,
     )
     glyphs = [Word("x", *box) for box in (boxes + np.array([-2, 0, 2, 0])).tolist()]
-    return PreprocessedPage(image, has_columns(glyphs, pitch))
+    return PreprocessedPage(image, has_columns(glyphs, pitch), ink.has_picture)
 
 
 def _at_working_size(image: Image.Image) -> Image.Image:
