@@ -117,6 +117,7 @@ dependencies:
   - execnet==2.1.2
   - fastjsonschema==2.22.3
   - fonttools==4.69.1
+  - ftfy==6.3.1
   - gitdb==4.0.12
   - gitpython==3.2.1
   - greenlet==3.5.6
@@ -139,12 +140,15 @@ dependencies:
   - jupyter_core==5.9.1
   - kernels==0.19.3
   - kiwisolver==1.5.1
+  - langcodes==3.5.2
   - lazy-loader==0.6
   - librt==0.17.0
+  - locate==1.1.1
   - lxml==6.2.1
   - markdown-it-py==4.4.0
   - matplotlib==3.11.2
   - mdurl==0.1.2
+  - msgpack==1.2.4
   - mypy==2.5.0
   - mypy_extensions==1.2.0
   - nbformat==5.11.1
@@ -168,6 +172,7 @@ dependencies:
   - pygments==2.21.1
   - pyparsing==3.3.4
   - pypdfium2==5.16.1
+  - pyspellchecker==0.9.1
   - pytesseract==0.3.13
   - pytest-xdist==3.9.0
   - pytest==9.2.0
@@ -218,7 +223,10 @@ dependencies:
   - typing-inspection==0.4.5
   - tzdata==2026.6
   - urllib3==2.8.1
+  - vadersentiment==3.3.2
+  - wcwidth==0.9.7
   - webvtt-py==1.0.0
+  - wordfreq==3.1.1
   - wrapt==2.5.2
   - yte==1.9.4
   - --editable .

@@ -1,6 +1,5 @@
 """Times are on one thread, with an untrained `balanced` model of the paper's sizes, and random encodings of
-170 lines a narrator whose words follow Zipf's law. False alarms are counted on simulated narrators who say
-very different amounts. Power is read from the study that the `fwp` benchmark leaves.
+170 lines a narrator whose words follow Zipf's law.
 """
 
 import sys
@@ -10,25 +9,21 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.stats import permutation_test
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import Row, seconds, usage
-from benchmarks.studies import STUDIES
 from episodica.encoder.backend import torch_threads
 from episodica.encoder.encodings import Encodings
 from episodica.encoder.settings import EncoderSettings
 from episodica.experiments.episodes import associations, episodes
 from episodica.experiments.episodes.probes import probe_lines
 from episodica.experiments.episodes.settings import MemorySettings
-from episodica.memory import Design, Narrator, association, build_memory
-from episodica.memory.comparison import compare_groups
+from episodica.memory import Design, Narrator, build_memory
 from episodica.report.published import papers_design
 from episodica.roleformer.model import RoleFormer
 from episodica.roleformer.representation import represent
 from episodica.roleformer.settings import RoleFormerSettings
 from episodica.roleformer.trained import save_model
-from episodica.stats import CONFIDENCE, proportion_interval, relabellings
 from episodica.vsa import hrr
 
 WIDTH, WORDS_A_LINE, LINES_A_NARRATOR = 768, 18, 170
@@ -78,66 +73,6 @@ def building() -> Row:
     )
 
 
-def testing() -> Row:
-    rng = np.random.default_rng(0)
-    selves, attributes, labels = rng.normal(1, 1, (32, 1024)), rng.normal(size=(2, 1024)), np.arange(32) < 16
-
-    def ours() -> None:
-        compare_groups(selves, attributes, relabellings(labels, np.arange(32) % 16, 10_000, rng))
-
-    def statistic(first: np.ndarray, second: np.ndarray, axis: int) -> np.ndarray:
-        members = np.eye(32)[np.stack([first, second]).astype(int)].sum(axis=-2)
-        return np.subtract(*association(members @ selves, attributes))
-
-    def scipy() -> None:
-        rows = np.arange(32).reshape(2, 16)
-        permutation_test(rows, statistic, permutation_type="samples", n_resamples=10_000, batch=200, rng=0)
-
-    mine, peer = seconds(ours), seconds(scipy)
-    beside = f"scipy.stats.permutation_test, with no interval: {peer:.3f} s ({peer / mine:.0f} times)"
-    return Row("16 pairs, 10,000 permutations and the interval", f"{mine:.3f} s", beside)
-
-
-def false_alarms(each: int, paired: bool, trials: int = 2000) -> Row:
-    rng, labels = np.random.default_rng(0), np.arange(2 * each) < each
-    pairs = np.arange(2 * each) % each * paired
-    selves = rng.integers(20, 200, (trials, 2 * each, 1)) * rng.normal(1, 0.3, (trials, 2 * each, 16))
-    tests = (compare_groups(some, np.eye(2, 16), relabellings(labels, pairs, 1000, rng)) for some in selves)
-    alarms = sum(test.p <= 1 - CONFIDENCE for test in tests)
-    rate, low, high = proportion_interval(alarms, trials)
-    what = f"False alarms in {trials:,} simulations of {each} {'pairs' if paired else 'narrators a group'}"
-    return Row(what, f"{rate:.1%} ({low:.1%} to {high:.1%})", target="about 5%", met=low <= 0.05 <= high)
-
-
-def power() -> Iterator[Row]:
-    file = STUDIES / "fwp/results/fwp/tables/power.csv"
-    if not file.exists():
-        yield Row("Power on `fwp`", "not measured: run the `fwp` benchmark first")
-        return
-    table = pd.read_csv(file).set_index(["phase", "planted", "level"]).sort_index()
-    level = SETTINGS.primary_level
-    choosing, found, alarms = (
-        table.loc[key] for key in [("choosing", True), ("scoring", True), ("scoring", False)]
-    )
-    yield Row(
-        "Power on `fwp` in the trials that choose the level",
-        ", ".join(f"level {row.Index}: {row.rate:.0%}" for row in choosing[1:].itertuples()),
-        f"raw encodings: {choosing.rate[0]:.0%}",
-        "the default level is the best",
-        choosing.chosen[level],
-    )
-    share = "{0.rate:.0%} of {0.trials} ({0.low:.0%} to {0.high:.0%})".format
-    yield Row(
-        f"Power at level {level}, on fresh trials",
-        f"{share(found.loc[level])}; effect size {found.effect_size[level]:.2f}",
-        f"unadjusted selves: {found.unadjusted_rate[level]:.0%}; raw encodings: {found.rate[0]:.0%}",
-        "at least 80%",
-        found.rate[level] >= 0.8,
-    )
-    met = alarms.low[level] <= 0.05 <= alarms.high[level]
-    yield Row(f"False alarms at level {level}", share(alarms.loc[level]), target="about 5%", met=met)
-
-
 def run_stages(count: int, folder: Path) -> None:
     narrators = [Narrator(str(n), DESIGN.groups[n % 2].name, str(n // 2)) for n in range(count)]
     inputs, memory = [folder / "model", folder / "probes"], folder / "memory"
@@ -152,7 +87,7 @@ def run_stages(count: int, folder: Path) -> None:
         0,
         memory,
     )
-    associations.run([memory], SETTINGS.comparison, SETTINGS.primary_level, 0, folder / "tables")
+    associations.run([memory], [], SETTINGS.comparison.random_draws, 0, folder / "tables")
 
 
 def scaling() -> Iterator[Row]:
@@ -173,10 +108,9 @@ def scaling() -> Iterator[Row]:
 
 
 def measure() -> Iterator[Row]:
-    yield from power()
     with threadpool_limits(1), torch_threads(1):
-        rows = [false_alarms(5, paired=False), false_alarms(16, paired=True), building(), testing()]
-    yield from rows
+        row = building()
+    yield row
     yield from scaling()
 
 

@@ -1,5 +1,5 @@
 """`snakemake --cores 2 --configfile config/fwp.yaml` in a new study, from an empty cache, with the texts read
-from a local mirror. `power` follows in the same study.
+from a local mirror.
 """
 
 from collections.abc import Iterator
@@ -16,6 +16,5 @@ def measure() -> Iterator[Row]:
         return
     study = new_study("fwp")
     options = ["--configfile", "config/fwp.yaml", "--config", f"mirror={mirror}"]
-    yield timed("The `fwp` run", snakemake(study, *options), 1500)
+    yield timed("The `fwp` run", snakemake(study, *options), 22 * 60)
     yield timed("The same command again", min(snakemake(study, *options) for _ in range(3)), 3)
-    yield timed("The `power` target, and the report again", snakemake(study, "power", "all", *options))

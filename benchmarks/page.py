@@ -20,6 +20,7 @@ TITLES = {
     "record": "The iterative record",
     "corpus": "Transcripts",
     "roleformer": "Encoding and training",
+    "groups": "Comparing groups",
     "episodes": "Episodes",
     "iat": "The IAT and ACT-R",
 }

@@ -18,18 +18,22 @@ design:
     words: [coast, harbour]
   - name: inland
     words: [inland, valley]
-  # The words of the pleasant attribute.
-  pleasant: [joy, pleasure, happy, love, good]
-  # The words of the unpleasant attribute.
-  unpleasant: [bad, agony, evil, hurt, nasty]
+  # The two attributes, each with its words or phrases. A positive association leans to the first.
+  attributes:
+  - name: pleasant
+    words: [joy, pleasure, happy, love, good]
+  - name: unpleasant
+    words: [bad, agony, evil, hurt, nasty]
   # The words by which narrators speak of themselves, in any letter case. "I" also finds "I'm".
   self_words: [I, me, my, mine, myself]
-  # The target that shares a key with the pleasant words in the congruent block.
+  # The target that shares a key with the first attribute in the congruent block.
   congruent: coast
-  # Each group of narrators: its name in the sheet, its own target, and its IAT participants.
+  # Each group of narrators: its name in the sheet and, for an IAT, its own target and its participants.
   groups:
   - {name: coast, target: coast, participants: coast}
   - {name: inland, target: inland, participants: inland}
+  # Columns of the sheet that the comparison adjusts for. `dialect` is measured from the text.
+  covariates: []
 
 corpus:
   pages:
@@ -88,7 +92,7 @@ roleformer:
   learning_rate: 0.001
   # Narrators kept out of training for the split `narrator`, but never more than a quarter of them.
   held_out_narrators: 3
-  # Models of each variant to train and score. Later stages use the first.
+  # Trainings of each variant. Claims are judged over them all, and one alone decides none.
   seeds: 1
   # The model that the authors ran.
   paper:
@@ -139,7 +143,7 @@ iat:
       stimulus: null
       # Which IAT or session the trial belongs to, where people took several.
       test: null
-    # The pairing, or the blocks, in which `design.congruent` shared a key with the pleasant words.
+    # The pairing, or the blocks, in which `design.congruent` shared a key with the first attribute.
     congruent: []
     # The reverse pairing or its blocks, where the file has other blocks too.
     incongruent: []
@@ -162,10 +166,10 @@ iat:
 actr:
   # The script whose productions take the IAT. Name your study's own copy once you have edited it.
   model: episodica:workflow/study/actr_model.py
-  # The memory's activation: the paper's, or `signed`, which tells opposites from synonyms.
-  formula: paper
-  # The weight of an activation's episodic part. Its semantic part has 1.
-  episodic_weight: 1.0
+  # The memory's activation: `signed`, or the paper's, which cannot tell opposites from synonyms.
+  formula: signed
+  # The weight of what a group said about a target. The target's own words have 1.
+  episodic_weight: 3.0
   task:
     # Simulated participants for each group and memory.
     participants: 20
@@ -177,6 +181,12 @@ actr:
     mismatch_penalty: 1.25
   # Simulated participants for the ACT-R row of the paper's Table 1. The paper had 104 people.
   baseline_participants: 104
+
+meanings:
+  # A sentence encoder of the BERT family: its name on the Hugging Face hub, or its folder.
+  name: sentence-transformers/paraphrase-MiniLM-L6-v2
+  # A commit, tag or branch on the hub. Without one: the commit that was validated, else `main`.
+  revision: null
 
 resonator:
   # Trials at a point.
@@ -255,16 +265,16 @@ decoder:
     typical_words: 6
 
 memory:
-  # The level of the primary comparison. Fix it with the target `power`, which chose 1 on `fwp`.
+  # The level at which `validate` reads the trained role-formers.
   primary_level: 1
   # Draws of the symbol vectors, whose spread is the holographic read-out's noise.
   symbol_draws: 30
   # Words taken at random from the encoder's vocabulary, for controls and base rates.
   random_words: 300
   comparison:
-    # Relabellings of the narrators in a test between groups. If there are fewer, all are tried.
+    # Permutations of the narrators in a test between groups.
     permutations: 10000
-    # Draws of random attribute words, as a control.
+    # Draws of random attribute words, as a control on the IAT's fit and on the trained models.
     random_draws: 200
   conjunction:
     # Wordings of Tversky and Kahneman's facts about Linda. The test's interval is taken over them.
@@ -279,12 +289,17 @@ memory:
         nuclear arms.', 'She is 31, single, outspoken and bright. She has a philosophy degree, a concern for social
         justice and discrimination, and a past as an anti-nuclear demonstrator. Her name is Linda.']
   power:
-    # The contexts planted before self words. They may hold no word of the design.
-    plants: ['glad and grateful,', 'cheerful and contented,', 'smiling with delight,', 'feeling wonderful,', 'blessed
-        and thankful,', 'warm and comfortable,']
-    # The share of one group's self words that get a plant.
+    # Phrases to plant, with no word of the design. By default they are words near the first attribute.
+    plants: []
+    # The share of one group's sentences about the self that get a plant.
     share: 0.25
-    # Trials with the plant, and as many without, both to choose a level and to score it.
+    # Trials with the plant, and as many without.
     trials: 50
-    # Relabellings in each trial's test.
+    # Permutations in each trial's test.
     permutations: 1000
+
+validation:
+  # The most narrators to take from the archive. By default all, about 900.
+  narrators: null
+  # Random pairs of lists, and random halves of a group, in each count of false alarms.
+  trials: 300

@@ -7,6 +7,9 @@ about: >-
 
   The corpus is not the IAT participants' own memories. The project's writers were mostly white, and spelt Black
   narrators' speech as dialect far more often than White narrators', so a difference between the groups may be theirs.
+  The comparison therefore adjusts for each narrator's share of non-standard spellings. That was decided after the first
+  result had been seen. Spelling goes so closely with race here that adjusting costs power, and the unadjusted result
+  stands beside it.
 
   paper_table1 is the paper's 104 participants. project_implicit is a third party's aggregate of Project Implicit's
   public race IAT (Xu, Nosek and Greenwald 2014), with errors included and no peer review.
@@ -26,6 +29,10 @@ design:
   - {name: White, target: White, participants: White}
   # With the writers' dialect spellings. "Ma" is left out, since it nearly always means a mother.
   self_words: [I, me, my, mine, myself, Ah, Ise, mah, mahself, myse]
+  covariates: [dialect]
+
+roleformer:
+  seeds: 5
 
 iat:
   # The paper's means are fitted, and Project Implicit's beside them.

@@ -42,3 +42,5 @@ decoder:
   trials: 50
   capacity: {search_spaces: [1000, 30000, 1000000], max_iterations: 50, trials: 20}
   roles: {words: 100}
+
+validation: {narrators: 100, trials: 10}

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from episodica.encoder.meanings import Meanings, write_meanings
 from tests.workflow.driver import QUICK, new_study
 
 settings.register_profile("seeded", derandomize=True, max_examples=25, deadline=None, database=None)
@@ -28,6 +29,19 @@ def pytest_runtest_setup(item):
 def shared_data():
     """The public files, for tests marked `realdata`."""
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def meanings():
+    return Meanings.load()
+
+
+@pytest.fixture(scope="session")
+def vocabulary(meanings, tmp_path_factory):
+    """The artifact of the stage `vocabulary`."""
+    path = tmp_path_factory.mktemp("run") / "vocabulary"
+    write_meanings(path, meanings)
+    return path
 
 
 @pytest.fixture(scope="session")

@@ -2,8 +2,9 @@
 targets:
 - {name: Black, words: [black]}
 - {name: White, words: [white]}
-pleasant: [joy, pleasure, happy, love, good]
-unpleasant: [bad, agony, evil, hurt, nasty]
+attributes:
+- {name: pleasant, words: [joy, pleasure, happy, love, good]}
+- {name: unpleasant, words: [bad, agony, evil, hurt, nasty]}
 self_words: [I, me, my]
 congruent: White
 groups:

@@ -28,7 +28,7 @@ def simulate(seed: int = 0) -> pd.DataFrame:
             for block, trials in BLOCKS.items():
                 words = [
                     np.resize(rng.permutation(w), trials // 2)
-                    for w in (targets, design.pleasant + design.unpleasant)
+                    for w in (targets, [word for attribute in design.attributes for word in attribute.words])
                 ]
                 columns = {
                     "participant": f"simulated{number:02}",

@@ -105,6 +105,23 @@ def score(
 
 
 @app.command()
+def associate(
+    run: Run,
+    attribute: Annotated[
+        Names, typer.Option(metavar="NAME=WORD,WORD", help="Give two. By default they are the run's own.")
+    ] = None,
+    words: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Print the association of each of its lines instead.")
+    ] = None,
+) -> None:
+    """Compare a run's groups on any two attributes, with no rerun, and print the result as CSV."""
+    from episodica.experiments.study.command import print_associations
+    from episodica.runs import folders
+
+    print_associations(folders.find_run(run), attribute or [], words)
+
+
+@app.command()
 def lisp(run: Run, group: Annotated[str | None, typer.Argument(help="Whose memory.")] = None) -> None:
     """Print a run's memory as chunks and similarities for Lisp ACT-R 7."""
     from episodica.actr.lisp import to_lisp

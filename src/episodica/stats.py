@@ -1,7 +1,6 @@
-"""Confidence intervals and permutation tests. Every interval is at the level `CONFIDENCE`."""
+"""Confidence intervals. Every interval is at the level `CONFIDENCE`."""
 
 import math
-from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
 CONFIDENCE = 0.95
+ALPHA = 0.05
 
 
 class Interval(NamedTuple):
@@ -58,6 +58,24 @@ def proportion_interval(successes: int, trials: int) -> Interval:
     margin = z * math.sqrt(successes * (trials - successes) / trials + z**2 / 4) / (trials + z**2)
     share = successes / trials
     return Interval(share, min(share, max(0.0, centre - margin)), max(share, min(1.0, centre + margin)))
+
+
+def correlation_interval(x: ArrayLike, y: ArrayLike) -> Interval:
+    """Estimate Pearson's correlation, with Fisher's interval.
+
+    Parameters
+    ----------
+    x, y : array_like, shape (n,)
+        Paired samples.
+
+    Returns
+    -------
+    Interval
+        The correlation and its interval.
+    """
+    r = float(np.corrcoef(np.array([x, y], float))[0, 1])
+    margin = ndtri((1 + CONFIDENCE) / 2) / math.sqrt(np.size(x) - 3)
+    return Interval(r, math.tanh(math.atanh(r) - margin), math.tanh(math.atanh(r) + margin))
 
 
 def prediction_interval(samples: ArrayLike) -> Interval:
@@ -121,108 +139,24 @@ def _widened(interval: Interval, factor: float) -> Interval:
     return Interval(*(interval.estimate + factor * (end - interval.estimate) for end in interval))
 
 
-class PermutationTest(NamedTuple):
-    """The result of a permutation test.
+def across_trainings(intervals: ArrayLike) -> Interval:
+    """Pool an estimate over trainings of a model, so that its interval holds their spread too.
 
-    Attributes
-    ----------
-    difference : Interval
-        The observed difference. Its interval is NaN if there are too few labellings for 95% confidence.
-    p : float
-        The two-sided p-value.
-    smallest_p : float
-        The smallest p-value that this many labellings can give.
-    null : ndarray, shape (labellings,)
-        The difference under each labelling.
-    """
-
-    difference: Interval
-    p: float
-    smallest_p: float
-    null: np.ndarray
-
-
-def shuffled(labels: np.ndarray, strata: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Shuffle labels within strata, many times over.
+    As in Rubin's rules, the margins within and between trainings add in squares.
 
     Parameters
     ----------
-    labels : ndarray, shape (units,)
-        Each unit's label.
-    strata : ndarray, shape (units,)
-        Each unit's stratum. Labels are exchanged only within a stratum.
-    count : int
-        The number of shuffles.
-    rng : Generator
-        The source of random numbers.
+    intervals : array_like, shape (trainings, 3)
+        Each training's estimate and the ends of its interval, which may be NaN.
 
     Returns
     -------
-    ndarray, shape (count, units)
-        One shuffle in each row.
+    Interval
+        The mean estimate and its interval. A single training keeps its own.
     """
-    rows = np.tile(labels, (count, 1))
-    for stratum in np.unique(strata):
-        rows[:, strata == stratum] = rng.permuted(rows[:, strata == stratum], axis=1)
-    return rows
-
-
-def relabellings(labels: np.ndarray, strata: np.ndarray, limit: int, rng: np.random.Generator) -> np.ndarray:
-    """List the labellings for a permutation test of two groups.
-
-    Parameters
-    ----------
-    labels : ndarray, shape (units,)
-        True for the first group.
-    strata : ndarray, shape (units,)
-        Each unit's stratum. Labels are exchanged only within a stratum.
-    limit : int
-        If there are more possible labellings than this, as many are drawn at random. Otherwise all are
-        listed.
-    rng : Generator
-        The source of random numbers.
-
-    Returns
-    -------
-    ndarray, shape (labellings, units)
-        The real labels in row 0, and then the others.
-    """
-    members = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
-    if math.prod(math.comb(len(units), int(labels[units].sum())) for units in members) > limit:
-        return np.vstack([labels, shuffled(labels, strata, limit, rng)])
-    choices = product(*(combinations(units, int(labels[units].sum())) for units in members))
-    places = np.array([sum(choice, ()) for choice in choices], int)
-    rows = np.zeros((len(places), len(labels)), bool)
-    np.put_along_axis(rows, places, True, axis=1)
-    return np.vstack([labels, rows[(rows != labels).any(axis=1)]])
-
-
-def invert_permutations(differences: np.ndarray, slopes: np.ndarray) -> PermutationTest:
-    """Run a permutation test, and find the interval of true differences that it would not reject.
-
-    Subtracting a supposed true difference from the data lowers each labelling's statistic in proportion to
-    its slope. So each labelling crosses the real one at a single point, and the interval's ends are quantiles
-    of those points.
-
-    Parameters
-    ----------
-    differences : ndarray, shape (labellings,)
-        The statistic under each labelling, the real one first.
-    slopes : ndarray, shape (labellings,)
-        How much each statistic falls when a difference of 1 is subtracted. It is 1 for the real labelling.
-
-    Returns
-    -------
-    PermutationTest
-        The test's result.
-    """
-    count, rounding = len(differences), 1e-9
-    excess = differences[0] - differences
-    excess[np.abs(excess) <= rounding * np.abs(differences).max()] = 0
-    p = min(1.0, 2 * min((excess <= 0).sum(), (excess >= 0).sum()) / count)
-    moves = slopes < 1 - rounding
-    crossings = np.sort(excess[moves] / (1 - slopes[moves]))
-    rank = int(count * (1 - CONFIDENCE) / 2 + rounding) - (~moves).sum()
-    low, high = (crossings[rank], crossings[-1 - rank]) if rank >= 0 else (np.nan, np.nan)
-    difference = Interval(float(differences[0]), float(low), float(high))
-    return PermutationTest(difference, float(p), min(1.0, 2 / count), differences)
+    estimates, lows, highs = np.asarray(intervals, float).T
+    if len(estimates) == 1:
+        return Interval(float(estimates[0]), float(lows[0]), float(highs[0]))
+    mean, _, high = prediction_interval(estimates)
+    margin = math.sqrt((high - mean) ** 2 + np.nan_to_num((highs - lows) ** 2 / 4).mean())
+    return Interval(mean, mean - margin, mean + margin)

@@ -29,6 +29,14 @@ def test_activation_is_the_semantic_part_plus_the_weighted_episodic_part():
     assert memory.retrieve("sea").chunk == "hay"
 
 
+def test_combining_vectors_moves_a_word_towards_its_episodic_vector():
+    memory = with_chunks({"sea": [1, 2]}, combine="vectors", formula="signed", episodic_weight=0.5)
+    assert memory.activation(("sea", "salt")) == pytest.approx(2 * np.arctanh(1.4 / np.sqrt(2)))
+    assert memory.retrieve("sea").activation == pytest.approx(memory.activation(("sea", "salt")))
+    memory.configure(episodic_weight=2)
+    assert memory.retrieve("sea").chunk == "hay"
+
+
 def test_a_failure_takes_the_time_of_the_threshold():
     memory = with_chunks(threshold=2, latency_factor=1, latency_exponent=1)
     assert memory.retrieve("sea") == (None, 2, pytest.approx(np.exp(-2)))
@@ -53,7 +61,7 @@ def test_a_chunk_means_its_words_and_new_words_are_encoded():
 
 def test_a_run_gives_back_each_groups_memory(planted, tmp_path):
     memories = {"coast": planted("coast", latency_factor=0.3), "inland": planted("inland")}
-    save_memories(tmp_path / "artifacts/declarative.episodica", memories, "balanced", 1, {})
+    save_memories(tmp_path / "artifacts/declarative.episodica", memories, {})
     for group, memory in memories.items():
         loaded = DeclarativeMemory.load(tmp_path, group)
         assert (loaded.parameters, loaded.targets) == (memory.parameters, memory.targets)

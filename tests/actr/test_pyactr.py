@@ -7,6 +7,7 @@ from episodica.actr.settings import BUNDLED_MODEL, Task
 from episodica.errors import InputError
 from episodica.experiments.iat.simulator import Simulator
 from episodica.iat import Scoring, score
+from episodica.memory import DeclarativeMemory
 from episodica.paths import locate
 
 pyactr = pytest.importorskip("pyactr")
@@ -108,6 +109,25 @@ def test_a_refitted_model_takes_the_times_that_it_was_fitted_to(planted, agent):
 )
 def test_what_cannot_be_fitted_says_so(planted, net, outcome):
     assert refit(block_activations(planted("coast")), np.array(net), Task()).outcome.startswith(outcome)
+
+
+def test_an_absurd_factor_is_not_identified_and_no_effect_is_no_failure(planted):
+    memory, net = planted("coast", episodic_weight=0.001, formula="signed"), np.array([0.2, 0.3])
+    assert refit(block_activations(memory), net, Task())[1:] == (0.025, "not identified")
+    assert refit(block_activations(memory), net[::-1], Task(), False).outcome == "no clear human effect"
+
+
+@pytest.mark.parametrize(
+    ("attributes", "sign"), [(["leader", "unpleasant"], 1), (["unpleasant", "leader"], -1)]
+)
+def test_the_bundled_model_takes_a_test_on_any_attributes(attributes, sign):
+    words = dict(zip(["leader", "unpleasant", "men", "women"], np.eye(4) + 0.3, strict=True))
+    parameters = {"targets": ["men", "women"], "latency_factor": 0.3, "latency_exponent": 0.6}
+    memory = DeclarativeMemory(
+        words, {"men": words["men"] + words["leader"]}, attributes=attributes, **parameters
+    )
+    assert sign * score(take_test(load_productions(SCRIPT), memory, Task(participants=1))).table["d"][0] > 0.2
+    assert not memory.knows("pleasant")
 
 
 def test_a_seed_fixes_the_trials_of_both_memories(planted):

@@ -1,17 +1,20 @@
-"""From a config to the fit and its claims, on similarities that are made up."""
+"""From a config to the fit and its claims, on speech and similarities that are made up."""
 
 import io
-from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from scipy.stats import ttest_ind
 
 from data.sample.simulate_iat import simulate
 from episodica import artifacts
 from episodica.errors import InputError
-from episodica.experiments.iat import claims, figures, iat_fit, iat_times
+from episodica.experiments.iat import claims, figures, iat_fit, iat_table1, iat_times
+from episodica.iat import Times, fit_latency
+from episodica.memory import Selves
+from episodica.memory.selves import Speech
 from episodica.paths import bundled
 from episodica.report.verdicts import judge
 from episodica.runs.config import parse_config
@@ -24,43 +27,51 @@ RACE = {"design": FWP["design"]}
 
 
 def made_up_similarities(design):
-    """The episodes favour each group's own target. The paper's reading has the paper's values."""
-    rng, rows = np.random.default_rng(0), []
-    for variant, level in product(["paper", "balanced"], [1, 3]):
-        rows.append([variant, "single", level, "", "none", 0, 0.5, 0.49])
-        for group in design.groups:
-            own = [0.3, 0.2] if group.target == design.congruent else [0.2, 0.25]
-            controls = [("none", 0, own), ("swapped", 0, own[::-1])]
-            controls += [("random", draw, rng.uniform(0.1, 0.4, 2)) for draw in range(40)]
-            rows += [[variant, "exact", level, group.name, name, draw, *c] for name, draw, c in controls]
-            rows.append([variant, "holographic", level, group.name, "none", 0, -0.0378, 0.1794])
+    """The paper's reading has the paper's values."""
+    rows = [["paper", "single", 3, "", "none", 0, 0.5, 0.49]]
+    rows += [["paper", "holographic", 1, group.name, "none", 0, -0.0378, 0.1794] for group in design.groups]
     table = pd.DataFrame(
         rows, columns=["variant", "readout", "level", "group", "control", "draw", "congruent", "incongruent"]
     )
     gap = table["congruent"] - table["incongruent"]
-    table = table.assign(low=gap - 0.05, high=gap + 0.05)
+    table = table.assign(low=gap - 0.05, high=gap + 0.05, trainings=5)
     return {"similarities": table, "single_words": table[table["readout"] == "single"]}
 
 
 @pytest.fixture
-def run(tmp_path):
-    def tables(values):
+def run(tmp_path, meanings, vocabulary):
+    def tables(values, said=("I was so happy and glad.", "I loved my life.")):
         config = parse_config(values)
         arguments = {name: v.path if isinstance(v, Source) else v for name, v in iat_data(config).items()}
         arguments["means"] = [source.path for source in arguments["means"]]
         times, associations, fit = (tmp_path / name for name in ("times", "associations", "fit"))
         iat_times.run(**arguments, design=config.design, output=times)
         artifacts.write(associations, tables=made_up_similarities(config.design))
-        iat_fit.run(associations, times, config.design, level=1, bootstrap=300, seed=0, output=fit)
-        return {
-            name: made.table(name) for made in map(artifacts.read, (times, fit)) for name in made.table_names
-        }
+        iat_table1.run(associations, config.design, tmp_path / "table1")
+        groups = [group.name for group in config.design.groups]
+        speech = [Speech.of(said, meanings.of(said), config.design, group) for group in groups]
+        narrators = pd.DataFrame({"narrator": groups, "group": groups})
+        Selves.of(narrators, speech, config.design).save(tmp_path / "selves")
+        iat_fit.run(
+            tmp_path / "selves",
+            vocabulary,
+            times,
+            None,
+            config.design,
+            config.actr.episodic_weight,
+            40,
+            300,
+            0,
+            fit,
+        )
+        stored = map(artifacts.read, (times, fit, tmp_path / "table1"))
+        return {name: made.table(name) for made in stored for name in made.table_names}
 
     return tables
 
 
 def primary(table):
-    return table.query("variant == 'balanced' and formula == 'paper'")
+    return table.query("formula == 'signed'")
 
 
 def test_the_sample_trials_are_those_of_their_script():
@@ -76,15 +87,16 @@ def test_the_built_in_study_is_fitted_to_trials_labelled_simulated(run):
     assert list(tables["iat_times"]["source"]) == ["simulated trials"] * 2
     outcomes = primary(tables["iat_fit"]).set_index(["memory", "group"])["outcome"]
     assert list(outcomes["episodes"]) == ["fitted", "fitted"]
-    assert dict(outcomes["single words"]) == {"coast": "fitted", "inland": "failed prediction"}
+    assert list(outcomes["single words"]).count("failed prediction") == 1
     shared = primary(tables["iat_shared_fit"]).set_index("memory")
     assert shared["error_ms"].idxmin() == "episodes"
     assert shared["error_ms"]["swapped episodes"] == shared["error_ms"]["constant time"]
-    assert shared["random_as_good"]["episodes"] < 0.1
+    assert shared["random_as_good"]["episodes"] < 0.5 < shared["random_as_good"]["swapped episodes"]
+    assert list(shared["outcome"][["episodes", "swapped episodes"]]) == ["fitted", "failed prediction"]
 
 
 @pytest.mark.parametrize(
-    "config", [{"transcripts": "episodica:config/fwp.csv"}, {"design": {"pleasant": ["nice"]}}, RACE]
+    "config", [{"transcripts": "episodica:config/fwp.csv"}, {"design": {"self_words": ["I"]}}, RACE]
 )
 def test_no_other_study_is_fitted_to_the_simulated_trials(run, config):
     tables = run(config)
@@ -92,12 +104,53 @@ def test_no_other_study_is_fitted_to_the_simulated_trials(run, config):
     assert "no IAT data" in figures.iat_shared_fit(tables).axes[0].texts[0].get_text()
 
 
-def test_the_papers_similarities_and_means_give_back_its_exponent(run):
-    fits = run(FWP)["iat_fit"].query("variant == 'paper' and formula == 'paper' and memory == 'episodes'")
-    own = fits.set_index(["source", "group"]).loc["paper_table1"]
-    assert own["exponent"]["Black"] == pytest.approx(np.log(1051 / 960) / 3.1459, rel=1e-3)
-    assert own["outcome"]["White"] == "failed prediction"
-    assert np.isnan(own["factor_s"]["White"])
+@pytest.mark.parametrize("own", ["men", "women"])
+def test_what_the_narrators_said_decides_the_sign_of_the_prediction(run, own):
+    design = {
+        "targets": [{"name": "men", "words": ["man", "men"]}, {"name": "women", "words": ["woman", "women"]}],
+        "attributes": [
+            {"name": "leader", "words": ["boss", "vice president"]},
+            {"name": "follower", "words": ["assistant", "helper"]},
+        ],
+        "congruent": "men",
+        "groups": [{"name": own, "target": own}],
+    }
+    leading, following = (
+        run({"design": design}, [said])["iat_prediction"].iloc[0]
+        for said in ("I was the CEO and I ran the company", "I was an assistant and did as I was told")
+    )
+    assert leading.gap * following.gap < 0
+    assert leading.favours == f"{own} with leader"
+    assert f"{own} rests on only 2 uses." in leading.note
+
+
+def test_groups_of_participants_are_compared_on_d(run):
+    tables = run({})
+    coast, inland = (scores["d"] for _, scores in tables["iat_scores"].query("fitted").groupby("group"))
+    row, expected = tables["iat_comparisons"].iloc[0], ttest_ind(coast, inland, equal_var=False)
+    assert row["difference"] == pytest.approx(coast.mean() - inland.mean())
+    assert [row["difference_low"], row["difference_high"]] == pytest.approx(
+        expected.confidence_interval(), abs=0.01
+    )
+    assert row["p"] < 0.001
+
+
+def test_a_human_effect_whose_interval_holds_zero_fails_no_prediction(run, saved):
+    trials = simulate()
+    inland = trials[trials["home"] == "inland"]["participant"].unique()
+    coast = trials[trials["home"] == "coast"]["participant"].unique()
+    mixed = trials[trials["participant"].isin([*inland[:2], *coast[:2]])]
+    design = {"groups": [{"name": "coast", "target": "coast", "participants": "all"}]}
+    for said in ("I was so happy.", "I was in agony."):
+        tables = run({"design": design, "iat": {"trials": str(saved(mixed))}}, [said])
+        assert set(tables["iat_fit"]["outcome"]) == {"no clear human effect"}
+        assert list(tables["iat_shared_fit"].query("primary")["outcome"]) == ["no clear human effect"]
+
+
+def test_a_fit_that_needs_an_absurd_factor_is_not_identified():
+    times = [Times(np.array([900.0, 1000]))]
+    outcomes = [fit_latency([[0.5 + gap, 0.5]], times).outcome for gap in (0.2, 0.001, -0.2)]
+    assert outcomes == ["fitted", "not identified", "failed prediction"]
 
 
 def test_published_means_follow_the_designs_pairing(run):

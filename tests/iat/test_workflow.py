@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from episodica import artifacts
-from episodica.actr.settings import BUNDLED_MODEL, Task
+from episodica.actr.settings import BUNDLED_MODEL, ActrSettings, Task
 from episodica.experiments.iat import actr_baseline
 from episodica.experiments.iat import declarative as actr_task
 from episodica.experiments.iat.claims import plain_actr
@@ -38,12 +38,13 @@ def test_the_stored_memory_has_the_runs_similarities_and_fit(quick_study):
     memory = DeclarativeMemory.load(run, "inland", formula="signed", episodic_weight=0)
     assert memory.parameters.latency_factor == pytest.approx(fit["factor_s"])
 
-    fits = read_csv(run / "tables/iat_fit.csv").query("variant == 'balanced' and group == 'inland'")
+    fits = read_csv(run / "tables/iat_fit.csv").query("group == 'inland'")
     cosine = fits.groupby("memory")["congruent_c"].first()
     pairs = ("coast", "pleasant"), ("inland", "unpleasant")
     assert memory.activation(*pairs) == pytest.approx(2 * np.arctanh(cosine["single words"]))
-    memory.configure(episodic_weight=1)
-    assert memory.activation(*pairs) == pytest.approx(2 * np.arctanh(cosine).sum())
+    memory.configure(episodic_weight=ActrSettings().episodic_weight)
+    assert memory.activation(*pairs) == pytest.approx(2 * np.arctanh(cosine["episodes"]))
+    assert memory.activation(("fishing boat", "coast")) > memory.activation(("fishing boat", "inland"))
 
 
 def test_the_studys_script_and_the_lisp_export_run(quick_study):
@@ -58,8 +59,8 @@ def test_without_pyactr_the_memory_is_fitted_and_nobody_is_simulated(quick_study
         monkeypatch.delitem(sys.modules, name, raising=False)
     monkeypatch.setitem(sys.modules, "pyactr", None)
     stored, script = quick_study.folder / "results/quick/artifacts", locate(BUNDLED_MODEL)
-    inputs = stored / "episodes/balanced.episodica", stored / "iat_times.episodica"
-    actr_task.run(*inputs, script, Design(), 1, "paper", 1, Task(), Scoring(), 0, tmp_path / "task")
+    inputs = [stored / f"{name}.episodica" for name in ("selves", "vocabulary", "iat_times")]
+    actr_task.run(*inputs, None, script, Design(), "signed", 1, Task(), Scoring(), 0, tmp_path / "task")
     actr_baseline.run(script, 1, seed=0, output=tmp_path / "baseline")
     made = [artifacts.read(tmp_path / name, None) for name in ("task", "baseline")]
     tables = {name: artifact.table(name) for artifact in made for name in artifact.table_names}
@@ -82,7 +83,7 @@ def test_the_gawronski_trials_reach_act_r_by_config_alone(quick_study, shared_da
     # The fictional narrators stand in, which tests the path and no hypothesis.
     whose = {"coast": "White", "inland": "Black"}
     groups = [{"name": name, "target": name, "participants": people} for name, people in whose.items()]
-    study.snakemake(*configured(tmp_path, iat=iat, design={"groups": groups}), "--", "iat_tables")
+    study.snakemake(*configured(tmp_path, iat=iat, design={"groups": groups}), "--", "actr_tables")
     comparison = read_csv(study.folder / "results/quick/tables/actr_comparison.csv")
     people = comparison.query("agent == 'people'")[["people", "congruent_ms", "incongruent_ms"]]
     assert people.round().to_numpy().tolist() == [[58, 699, 920], [8, 917, 984]]

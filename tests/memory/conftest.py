@@ -9,9 +9,9 @@ import pytest
 
 from episodica.encoder.encodings import Encodings
 from episodica.encoder.settings import EncoderSettings
-from episodica.experiments.episodes import associations, episodes
+from episodica.experiments.episodes import associations, episodes, retrainings
 from episodica.experiments.episodes.probes import probe_lines
-from episodica.experiments.episodes.settings import ComparisonSettings, ConjunctionSettings
+from episodica.experiments.episodes.settings import ConjunctionSettings
 from episodica.memory.design import Design, Narrator
 from episodica.report import tables as export
 from episodica.report.published import papers_design
@@ -22,8 +22,8 @@ from episodica.roleformer.trained import save_model
 
 WIDTH = 24
 TABLES = [
-    *("episodes", "word_counts", "fidelity", "conjunction", "similarities", "single_words", "sensitivity"),
-    *("associations", "narrator_associations", "comparisons", "permutations"),
+    *("episodes", "fidelity", "conjunction", "similarities", "single_words", "sensitivity"),
+    *("associations", "narrator_associations"),
 ]
 FILLERS = [a + b + c for a in "bdk" for b in "aeiou" for c in "lmn"]
 GLAD = {"joy", "pleasure", "happy", "love", "good", "pleasant", "glad"}
@@ -82,7 +82,7 @@ def speech():
 def study(tmp_path_factory, encoder, models):
     """Runs the stages from encodings to tables, and gives the tables as the report reads them."""
 
-    def run(design: Design, spoken, fictional=()):
+    def run(design: Design, spoken, fictional=(), trainings=1):
         folder = tmp_path_factory.mktemp("study")
         files = [folder / str(number) for number in range(len(spoken))]
         for file, lines in zip(files, spoken.values(), strict=True):
@@ -106,9 +106,19 @@ def study(tmp_path_factory, encoder, models):
                 0,
                 output,
             )
-        associations.run(memories, ComparisonSettings(random_draws=20), 1, 0, folder / "measured")
+        again = [folder / f"again-{seed}" for seed in range(1, trainings)]
+        for seed, output in enumerate(again, 1):
+            for variant in VARIANTS:
+                save_model(
+                    folder / f"{variant}-model",
+                    RoleFormer(models[variant].recipe, WIDTH, seed),
+                    EncoderSettings(),
+                )
+            inputs = [folder / f"{variant}-model" for variant in VARIANTS], folder / "probes", files
+            retrainings.run(*inputs, [""] * len(files), list(spoken), design, 4, 20, seed, output)
+        associations.run(memories, again, 20, 0, folder / "measured")
         tables = [folder / f"{name}.csv" for name in TABLES]
-        export.run([folder / "measured", *memories], tables)
-        return read_tables(tables)
+        export.run([folder / "measured"], tables)
+        return read_tables(tables) | {"comparisons": pd.DataFrame()}
 
     return run

@@ -1,13 +1,16 @@
 import numpy as np
 import pytest
+import yaml
 from pydantic import ValidationError
 
+from episodica import artifacts
 from episodica.corpus.sheet import Transcript
 from episodica.errors import ConfigError, InputError
 from episodica.experiments.episodes.settings import ConjunctionSettings, MemorySettings
 from episodica.memory import Design, Memory, Narrator, build_memory
 from episodica.memory.building import excerpts, sum_words
 from episodica.roleformer.representation import represent
+from episodica.runs.config import parse_config
 from episodica.runs.inputs import episode_narrators
 from episodica.vsa import fhrr
 
@@ -87,7 +90,7 @@ def test_a_target_that_never_occurs_takes_its_single_words(remember, readout):
 def test_only_the_papers_variant_reads_attributes_by_name(remember):
     paper, balanced = remember(SAID, "paper"), remember(SAID)
     np.testing.assert_array_equal(paper.attributes(1)[1], paper.word("unpleasant", 1))
-    expected = np.mean([balanced.word(word, 1) for word in DESIGN.unpleasant], axis=0)
+    expected = np.mean([balanced.word(word, 1) for word in DESIGN.attributes[1].words], axis=0)
     np.testing.assert_allclose(balanced.attributes(1)[1], expected)
 
 
@@ -137,8 +140,12 @@ def test_training_texts_make_no_episode_and_may_be_of_any_group():
     ("settings", "message"),
     [
         ({"self_words": ["I'm"]}, "split at spaces and punctuation"),
-        ({"pleasant": ["ice cream"]}, "split at spaces and punctuation"),
-        ({"pleasant": ["Bad"]}, "'bad' is in more than one list"),
+        ({"attributes": [{"name": "a", "words": ["?"]}, {"name": "b", "words": ["b"]}]}, "should match"),
+        ({"attributes": [{"name": "Coast", "words": ["a"]}, {"name": "b", "words": ["b"]}]}, "used twice"),
+        (
+            {"attributes": [{"name": "a", "words": ["Bad"]}, {"name": "b", "words": ["bad"]}]},
+            "'bad' is in more than one list",
+        ),
         ({"self_words": ["Coast"]}, "'coast' is in more than one list"),
         ({"congruent": "sea"}, "not one of the targets"),
     ],
@@ -146,6 +153,31 @@ def test_training_texts_make_no_episode_and_may_be_of_any_group():
 def test_a_design_that_would_match_wrongly_is_refused(settings, message):
     with pytest.raises(ValidationError, match=message):
         Design(**settings)
+
+
+def test_the_replaced_settings_are_refused_with_the_block_that_takes_their_place():
+    with pytest.raises(ConfigError) as error:
+        parse_config({"design": {"pleasant": ["nice", "yes"], **Design().model_dump(exclude={"attributes"})}})
+    attributes = parse_config(yaml.safe_load(str(error.value).split("\n\n")[1])).design.attributes
+    assert [attribute.words for attribute in attributes] == [["nice", "yes"], Design().attributes[1].words]
+
+
+def test_a_memory_from_the_first_release_gets_its_attributes(remember, tmp_path):
+    memory = remember(SAID)
+    memory.save(tmp_path / "new", memory, {})
+    stored = artifacts.read(tmp_path / "new", None)
+    design = stored.metadata["design"]
+    design |= {each["name"]: each["words"] for each in design.pop("attributes")}
+    del design["covariates"]
+    arrays = memory._arrays("")
+    artifacts.write(
+        tmp_path / "old",
+        artifacts.Format("memory", 1),
+        arrays=arrays,
+        tables={"narrators": memory.narrators},
+        metadata=stored.metadata,
+    )
+    assert Memory.load(tmp_path / "old").design == DESIGN
 
 
 def test_settings_at_odds_with_the_study_are_refused():

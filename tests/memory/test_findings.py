@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from episodica.errors import InputError
 from episodica.experiments.episodes import figures
-from episodica.memory import Design, Narrator
+from episodica.memory import Design
 from episodica.report.parts import load_parts
 from episodica.report.published import papers_design
 from episodica.report.verdicts import judge
@@ -23,7 +22,7 @@ NEEDS_EPISODES = ["episodes-round-3", "episodes-round-5", "episodes-reversal", "
 
 @pytest.fixture(scope="module")
 def planted(study, speech):
-    return study(TWO_GROUPS, speech(TWO_GROUPS, glad="Black"))
+    return study(TWO_GROUPS, speech(TWO_GROUPS, glad="Black"), trainings=3)
 
 
 @pytest.fixture(scope="module")
@@ -35,23 +34,31 @@ def verdicts(tables):
     return judge("episodes", tables).set_index("id")
 
 
-def test_a_planted_difference_is_found_whichever_group_comes_first(planted):
-    claim = verdicts(planted).loc["primary-comparison"]
-    groups = planted["associations"].query("variant == 'balanced' and readout == 'exact' and level == 1")
-    association = groups.set_index("group").association
-    assert claim.verdict == "reproduced"
-    assert claim.measured == pytest.approx(association.Black - association.White, abs=1e-6)
-    assert planted["permutations"].labellings.sum() == 924
+def test_intervals_hold_the_spread_of_the_trainings_and_one_alone_decides_nothing(study, speech, planted):
+    alone = study(TWO_GROUPS, speech(TWO_GROUPS, glad="Black"))
+    assert set(verdicts(alone).drop("primary-comparison").verdict) == {"inconclusive"}
+    assert verdicts(planted).drop("primary-comparison").note.str.contains("over 3 trainings").all()
+    raw, trained = (f"readout == 'exact' and level {which}" for which in ("== 0", "> 0"))
+    width = [(t.high - t.low) for t in (alone["associations"], planted["associations"])]
+    ratio = planted["associations"].assign(ratio=width[1] / width[0])
+    np.testing.assert_allclose(*(each[ratio.eval(raw)] for each in width), atol=1e-8)
+    assert ratio.query(trained).ratio.median() > 1.5
 
 
-def test_spelling_the_self_differently_makes_no_difference_between_the_groups(study, speech):
-    spoken = {
-        who: [line.replace(" I ", " me " if who.group == "Black" else " I ") for line in lines]
-        for who, lines in speech(TWO_GROUPS).items()
-    }
-    rows = study(TWO_GROUPS, spoken)["comparisons"].query("variant == 'balanced' and readout == 'exact'")
-    p = rows.groupby("control").p.min()
-    assert p["unadjusted"] < 0.01 < 0.5 < p["none"]
+def test_the_order_of_the_narrators_changes_no_table(study, speech):
+    spoken = speech(TWO_GROUPS, each=3)
+    forwards, backwards = study(TWO_GROUPS, spoken), study(TWO_GROUPS, dict(reversed(spoken.items())))
+    for name, table in forwards.items():
+        pd.testing.assert_frame_equal(table, backwards[name], check_exact=True)
+
+
+def test_a_third_group_needs_no_target(study, speech):
+    design = Design(**TWO_GROUPS.model_dump() | {"groups": [*GROUPS, {"name": "other"}]})
+    tables = study(design, speech(design, each=2))
+    rows = tables["similarities"].query("group == 'other' and readout == 'exact' and level == 1")
+    gaps = rows.query("variant == 'balanced'").groupby("control").gap.first()
+    assert gaps["none"] == gaps["untagged"]
+    assert len(figures.associations(tables).axes) == 4
 
 
 def test_the_controls_remove_or_move_the_planted_gap(planted):
@@ -70,27 +77,21 @@ def test_sensitivity_holds_each_variants_own_reading(planted):
     np.testing.assert_allclose(own.gap, main.gap)
 
 
-def test_words_are_counted_by_group(planted):
-    uses = planted["word_counts"].set_index(["word", "group"]).uses
-    assert (uses["I", "Black"], uses["joy", "Black"]) == (6 * 12, 0)
-
-
 @pytest.mark.parametrize(
-    ("low", "power", "verdict"),
+    ("effect", "margin", "p", "verdict"),
     [
-        (-0.1, None, "inconclusive"),
-        (-0.1, 0.78, "inconclusive"),
-        (-0.1, 0.8, "not reproduced"),
-        (np.nan, 1.0, "inconclusive"),
+        (-1, 0.5, 0.01, "reproduced"),
+        (1, 0.5, 0.01, "not reproduced"),
+        (-1, 0.5, 0.2, "inconclusive"),
+        (0, 0.6, 0.9, "inconclusive"),
+        (0, 0.4, 0.9, "not reproduced"),
     ],
 )
-def test_a_null_result_counts_only_with_power_and_enough_narrators(planted, low, power, verdict):
-    tables = planted | {"comparisons": planted["comparisons"].assign(difference=0, low=low, high=-low)}
-    if power:
-        tables["power"] = pd.DataFrame(
-            [{"phase": "scoring", "planted": True, "level": 1, "rate": power, "trials": 50}]
-        )
-    assert verdicts(tables).verdict["primary-comparison"] == verdict
+def test_a_null_result_counts_only_if_it_excludes_a_medium_effect(planted, effect, margin, p, verdict):
+    row = {"group": "White", "other": "Black", "primary": True, "verdict": "", "detectable_effect": 1, "p": p}
+    row |= {"effect_size": effect, "effect_size_low": effect - margin, "effect_size_high": effect + margin}
+    claim = verdicts(planted | {"comparisons": pd.DataFrame([row])}).loc["primary-comparison"]
+    assert (claim.verdict, claim.measured) == (verdict, -effect)
 
 
 @pytest.mark.parametrize(
@@ -123,11 +124,11 @@ def test_the_manuals_config_for_the_papers_corpus_has_the_papers_design():
     configs = [
         parse_config(yaml.safe_load(text)) for text in re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
     ]
-    assert [config.design for config in configs] == [Design(), papers_design()]
+    assert [config.design for config in configs] == [papers_design()]
 
 
 def test_other_targets_still_test_the_papers_single_words(study, speech, planted):
-    claims = verdicts(study(Design(), speech(Design(), each=1)))
+    claims = verdicts(study(Design(), speech(Design(), each=1), trainings=3))
     assert claims.query("verdict == 'not tested'").index.tolist() == NEEDS_EPISODES
     assert claims.note[NEEDS_EPISODES].str.contains("config/fwp.yaml").all()
     assert claims.measured["single-words-round-3"] == verdicts(planted).measured["single-words-round-3"]
@@ -136,11 +137,6 @@ def test_other_targets_still_test_the_papers_single_words(study, speech, planted
 def test_a_fictional_narrator_tests_no_claim_about_episodes(study, speech):
     claims = verdicts(study(papers_design(), speech(papers_design()), fictional=["Black 0"]))
     assert claims.note[NEEDS_EPISODES].str.contains("fictional").all()
-
-
-def test_a_group_with_no_self_is_refused(study):
-    with pytest.raises(InputError, match="group Black says any of I, me, my"):
-        study(papers_design(), {Narrator("Ana", "Black"): ["yo nací aquí"]})
 
 
 @pytest.mark.parametrize("name", load_parts()["episodes"].figures)

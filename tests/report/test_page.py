@@ -56,7 +56,7 @@ def test_a_users_text_stays_text(quick_study):
     html = render_page(
         list(load_parts()),
         pd.read_csv(run / "claims.csv").assign(note=markup),
-        {name: table.assign(group=markup) for name, table in tables.items()},
+        {name: table.assign(group=markup, attribute=markup) for name, table in tables.items()},
         files=[*run.glob("tables/*.csv"), *run.glob("figures/*.png")],
         config=manifest["config"] | {"about": markup},
         provenance=manifest,

@@ -8,9 +8,9 @@ GOOD |= {"roles_used_2": 30, "roles_used_3": 20, "entropy_2": 0.1, "entropy_3": 
 GOOD |= {"shuffle_drop_2": 0.2, "shuffle_drop_3": 0.1}
 
 
-def verdicts(parameters=1_311_765, papers_sizes=True, fictional=False, **changes):
-    """Of a run whose `paper` model at the first seed has the changes, and whose other models have none."""
-    models = [("balanced", 0, GOOD), ("paper", 1, GOOD), ("paper", 0, GOOD | changes)]
+def verdicts(parameters=1_311_765, papers_sizes=True, fictional=False, seeds=2, **changes):
+    """Of a run whose `paper` models have the changes, and whose `balanced` one has none."""
+    models = [("balanced", 0, GOOD), *(("paper", seed, GOOD | changes) for seed in range(seeds))]
     scores = [
         {"variant": variant, "seed": seed, "split": split}
         | {name + end: value for name, value in row.items() for end in ("", "_low", "_high")}
@@ -41,6 +41,10 @@ def test_each_loss_is_judged_by_its_own_column_and_number():
 def test_roles_are_meaningful_only_if_every_block_meets_every_condition(change):
     assert verdicts()["meaningful-roles"] == "reproduced"
     assert verdicts(**change)["meaningful-roles"] == "not reproduced"
+
+
+def test_one_training_decides_the_parameter_count_alone():
+    assert set(verdicts(seeds=1).drop("parameters")) == {"inconclusive"}
 
 
 def test_fiction_tests_the_parameter_count_alone():

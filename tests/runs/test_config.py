@@ -22,13 +22,13 @@ def test_each_config_names_its_own_run(name):
 
 
 def test_every_problem_is_named_at_once_with_its_mend():
-    groups = [{"name": "a", "target": "coast", "participant": "a"}]
+    groups = [{"target": "coast", "participant": "a"}]
     with pytest.raises(ConfigError) as raised:
         parse_config({"sead": 1, "seed": -1, "zzz": 0, "design": {"groups": groups}})
     for expected in (
         "sead is not a setting. Did you mean seed?",
         "seed is -1",
-        "design.groups.0.participants is missing. The IAT's participants",
+        "design.groups.0.name is missing. The narrators' group",
         "The settings there are run, about, seed",
         "design.groups.0.participant is not a setting. Did you mean participants?",
     ):

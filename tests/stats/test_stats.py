@@ -4,16 +4,6 @@ from scipy import stats as scipy_stats
 
 from episodica import stats
 
-ONE_STRATUM = np.zeros(10, int)
-HALVES = np.arange(10) < 5
-
-
-def difference_test(values, labellings):
-    contrasts = labellings / labellings.sum(1, keepdims=True) - ~labellings / (~labellings).sum(
-        1, keepdims=True
-    )
-    return stats.invert_permutations(contrasts @ values, contrasts @ labellings[0])
-
 
 def test_wilson_interval_is_scipys():
     for successes in (0, 3, 50):
@@ -41,38 +31,16 @@ def test_an_estimate_that_chance_reaches_has_zero_in_its_interval():
     )
 
 
-@pytest.mark.parametrize(("strata", "count"), [(ONE_STRATUM, 252), (np.arange(10) % 5, 32)])
-def test_few_labellings_are_each_tried_once(strata, count):
-    rows = stats.relabellings(HALVES, strata, 1000, np.random.default_rng(0))
-    assert len(np.unique(rows, axis=0)) == len(rows) == count
-    assert (rows[0] == HALVES).all()
+def test_fishers_interval_is_scipys():
+    x, noise = np.random.default_rng(0).normal(size=(2, 30))
+    expected = scipy_stats.pearsonr(x, x + noise)
+    assert stats.correlation_interval(x, x + noise) == pytest.approx(
+        (expected[0], *expected.confidence_interval())
+    )
 
 
-def test_random_labellings_keep_each_pair_split():
-    rows = stats.relabellings(np.arange(40) < 20, np.arange(40) % 20, 500, np.random.default_rng(0))
-    assert rows.shape == (501, 40)
-    assert (rows[:, :20] != rows[:, 20:]).all()
-    assert rows.mean(axis=0) == pytest.approx(0.5, abs=0.1)
-
-
-def test_the_p_value_is_scipys_and_the_interval_ends_where_it_crosses_five_percent():
-    rng = np.random.default_rng(1)
-    values = rng.normal(size=10) + HALVES
-    labellings = stats.relabellings(HALVES, ONE_STRATUM, 1000, rng)
-
-    def p_without(shift):
-        samples = values[HALVES] - shift, values[~HALVES]
-        return scipy_stats.permutation_test(samples, lambda a, b, axis: a.mean(axis) - b.mean(axis)).pvalue
-
-    test = difference_test(values, labellings)
-    _, low, high = test.difference
-    assert test.p == pytest.approx(p_without(0))
-    assert p_without(low - 1e-6) <= 0.05 < p_without(low + 1e-6)
-    assert p_without(high + 1e-6) <= 0.05 < p_without(high - 1e-6)
-
-
-def test_five_pairs_cannot_reach_five_percent():
-    labellings = stats.relabellings(HALVES, np.arange(10) % 5, 1000, np.random.default_rng(0))
-    test = difference_test(100.0 * HALVES, labellings)
-    assert test.p == test.smallest_p == 1 / 16
-    assert np.isnan(test.difference[1:]).all()
+def test_trainings_that_disagree_put_zero_in_the_pooled_interval():
+    agreeing, disagreeing = ([(x, x - 0.1, x + 0.1) for x in each] for each in ([1] * 5, [1, 2, -1, 1, 1]))
+    assert stats.across_trainings(agreeing) == pytest.approx((1, 0.9, 1.1))
+    assert stats.across_trainings(disagreeing).low < 0
+    assert stats.across_trainings(disagreeing[:1]) == disagreeing[0]

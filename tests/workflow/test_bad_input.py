@@ -50,8 +50,8 @@ def test_an_encoder_that_cannot_be_had(study):
 
 
 def test_transcripts_without_speech_are_named_together_before_training(study):
-    for name in ("coast/blank.txt", "inland/void.txt"):
-        (study.folder / "data" / name).write_text("1\n\f2\n")
+    for name, page in (("coast/blank.txt", 2), ("inland/void.txt", 3)):
+        (study.folder / "data" / name).write_text(f"1\n\f{page}\n")
     output = study.snakemake("--config", "transcripts=data", succeeds=False)
     assert (output.count("blank.txt: "), output.count("void.txt: ")) == (1, 1)
     assert "roleformers" not in study.stages_started

@@ -1,5 +1,6 @@
 """A study that episodica 0.1.0 stored still opens. It has two fictional interviews and a tiny encoder."""
 
+import re
 import shutil
 import tarfile
 from pathlib import Path
@@ -41,11 +42,18 @@ def test_the_loaders_open_it(study):
     assert len(Encodings.load(next(stored.glob("encodings/ivo*"))).lines) == 23
     assert roleformer.load("results/old", "paper").read("my boat")[1].levels.shape[-1] == 64
     assert Memory.load(stored / "episodes/balanced.episodica").episode("coast")
-    assert DeclarativeMemory.load("results/old", "inland")
+    memory = DeclarativeMemory.load("results/old", "inland")
+    assert memory.attributes == ("pleasant", "unpleasant")
+    assert memory.activation(("boat", "coast")) != memory.activation(("boat", "inland"))
 
 
 def test_a_new_run_reuses_no_old_entry_and_keeps_the_old_results(study):
     tables = study.tables("old")
+    block = study.snakemake("corpus", *OLD, succeeds=False).split("\n\n")[1]
+    config = Path("config/config.yaml")
+    config.write_text(
+        re.sub(r"  (un)?pleasant: .*\n", "", config.read_text()).replace("\ndesign:", f"\n{block}")
+    )
     study.snakemake("corpus", *OLD)
     assert {"pages", "lines"} <= set(study.stages_started)
     shutil.rmtree(study.cache)

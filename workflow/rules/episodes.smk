@@ -1,4 +1,4 @@
-"""Encodings and role-formers -> artifacts/episodes/, and tables of similarities, associations and power."""
+"""Encodings and role-formers -> artifacts/episodes/, and tables of similarities, associations and the conjunction test."""
 
 from functools import cache
 
@@ -6,9 +6,14 @@ from episodica.roleformer.settings import VARIANTS
 from episodica.runs.inputs import episode_narrators
 
 PAPERS_DESIGN = "data/published/design.yaml"
-episode_makers = cache(lambda: episode_narrators(designed_transcripts().values()))
+episode_makers = cache(lambda: episode_narrators(studied()))
 episode_encodings = plan.later(lambda _: expand(rules.encodings.output, transcript=episode_makers()))
-primary_level = lambda _: settings.memory.primary_level_of(len(settings.roleformer.pools))
+EPISODES = {
+    "pages": lambda _: [transcripts()[name].pages for name in episode_makers()],
+    "narrators": lambda _: list(episode_makers().values()),
+    "design": settings.design.without_participants().model_copy(update={"covariates": []}),
+    "draws": settings.memory.symbol_draws,
+}
 
 
 rule probes:
@@ -46,11 +51,8 @@ rule episodes:
     params:
         key=plan.key(
             "episodica.experiments.episodes.episodes",
-            pages=lambda _: [transcripts()[name].pages for name in episode_makers()],
-            narrators=lambda _: list(episode_makers().values()),
+            **EPISODES,
             fictional=lambda _: sorted({t.narrator for t in transcripts().values() if t.fictional}),
-            design=settings.design.without_participants(),
-            draws=settings.memory.symbol_draws,
             seed=settings.seed,
         ),
     log:
@@ -64,16 +66,42 @@ rule episodes:
         STAGE
 
 
+rule retrainings:
+    input:
+        models=expand(MODEL, variant=VARIANTS, allow_missing=True),
+        probes=rules.probes.output[0],
+        encodings=episode_encodings,
+    output:
+        plan.artifact("retrainings/{repeat}"),
+    params:
+        key=plan.key(
+            "episodica.experiments.episodes.retrainings",
+            **EPISODES,
+            random_draws=settings.memory.comparison.random_draws,
+            seed=seed_of_repeat,
+            reads=[PAPERS_DESIGN],
+        ),
+    log:
+        plan.log("retrainings-{repeat}"),
+    threads: settings.roleformer.threads
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    cache: True
+    shell:
+        STAGE
+
+
 rule associations:
     input:
         memories=expand(rules.episodes.output, variant=VARIANTS),
+        retrainings=expand(rules.retrainings.output, repeat=range(1, settings.roleformer.seeds)),
     output:
         plan.artifact("associations"),
     params:
         key=plan.key(
             "episodica.experiments.episodes.associations",
-            settings=settings.memory.comparison,
-            primary_level=primary_level,
+            random_draws=settings.memory.comparison.random_draws,
             seed=settings.seed,
             reads=[PAPERS_DESIGN],
         ),
@@ -88,50 +116,16 @@ rule associations:
         STAGE
 
 
-rule planted_trials:
-    input:
-        model=model_file("balanced"),
-        encodings=episode_encodings,
-    output:
-        plan.artifact("planted_trials"),
-    params:
-        key=plan.key(
-            "episodica.experiments.episodes.planted_trials",
-            pages=lambda _: [transcripts()[name].pages for name in episode_makers()],
-            narrators=lambda _: list(episode_makers().values()),
-            design=settings.design.without_participants(),
-            settings=lambda _: settings.memory.power.checked_against(settings.design),
-            seed=settings.seed,
-            **ENCODER,
-        ),
-    log:
-        plan.log("planted_trials"),
-    threads: settings.encoder.threads
-    resources:
-        mem_mb=3000,
-        runtime=120,
-        **ENCODER_RESOURCES,
-    cache: True
-    shell:
-        STAGE
-
-
 plan.export(
     "episodes",
-    [*rules.associations.output, *rules.associations.input],
+    rules.associations.output,
     [
-        *("episodes", "word_counts", "fidelity", "conjunction", "similarities", "single_words", "sensitivity"),
-        *("associations", "narrator_associations", "comparisons", "permutations"),
+        *("episodes", "fidelity", "conjunction", "similarities", "single_words", "sensitivity"),
+        *("associations", "narrator_associations"),
     ],
 )
-plan.export("episodes", rules.planted_trials.output, ["power"], target="power")
 
 
 rule memory:
     input:
-        plan.figures("episodes"),
-
-
-rule power:
-    input:
-        plan.tables("power"),
+        plan.figures("study", "episodes"),

@@ -1,4 +1,4 @@
-"""IAT data and episodes -> scores, fitted F and f, artifacts/declarative, and the ACT-R model's results."""
+"""IAT data and selves -> scores, the prediction, fitted F and f, artifacts/declarative, and the ACT-R model's results."""
 
 from functools import cache
 
@@ -34,7 +34,8 @@ rule iat_times:
 
 rule iat_fit:
     input:
-        associations=rules.associations.output[0],
+        selves=rules.selves.output[0],
+        vocabulary=rules.vocabulary.output[0],
         times=rules.iat_times.output[0],
     output:
         plan.artifact("iat_fit"),
@@ -42,10 +43,11 @@ rule iat_fit:
         key=plan.key(
             "episodica.experiments.iat.iat_fit",
             design=settings.design,
-            level=primary_level,
+            episodic_weight=settings.actr.episodic_weight,
+            random_draws=settings.memory.comparison.random_draws,
             bootstrap=settings.iat.bootstrap,
             seed=settings.seed,
-            reads=[TABLE_1],
+            **MEANINGS,
         ),
     log:
         plan.log("iat_fit"),
@@ -59,9 +61,29 @@ rule iat_fit:
         STAGE
 
 
+rule iat_table1:
+    input:
+        associations=rules.associations.output[0],
+    output:
+        plan.artifact("iat_table1"),
+    params:
+        key=plan.key("episodica.experiments.iat.iat_table1", design=EPISODES["design"], reads=[TABLE_1]),
+    log:
+        plan.log("iat_table1"),
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    cache: True
+    localrule: True
+    shell:
+        STAGE
+
+
 rule declarative:
     input:
-        episodes=plan.artifact("episodes/balanced"),
+        selves=rules.selves.output[0],
+        vocabulary=rules.vocabulary.output[0],
         times=rules.iat_times.output[0],
     output:
         plan.artifact("declarative"),
@@ -70,7 +92,7 @@ rule declarative:
             "episodica.experiments.iat.declarative",
             script=user_file("actr-model", settings.actr.model),
             design=settings.design,
-            level=primary_level,
+            **MEANINGS,
             formula=settings.actr.formula,
             episodic_weight=settings.actr.episodic_weight,
             task=settings.actr.task,
@@ -112,11 +134,15 @@ rule actr_baseline:
 
 plan.export(
     "iat",
-    [*rules.iat_times.output, *rules.iat_fit.output, *rules.declarative.output, *rules.actr_baseline.output],
-    [
-        *("iat_reading", "iat_scores", "iat_times", "iat_fit", "iat_shared_fit", "iat_table1"),
-        *("actr_fit", "actr_comparison", "actr_baseline"),
-    ],
+    [*rules.iat_times.output, *rules.iat_fit.output],
+    ["iat_reading", "iat_scores", "iat_times", "iat_comparisons", "iat_prediction", "iat_shared_fit", "iat_fit"],
+)
+# These need a training or a simulation, which the target `study` does without.
+plan.export(
+    "iat",
+    [*rules.iat_table1.output, *rules.declarative.output, *rules.actr_baseline.output],
+    ["iat_table1", "actr_fit", "actr_comparison", "actr_baseline"],
+    name="actr_tables",
 )
 
 

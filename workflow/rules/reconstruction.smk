@@ -1,11 +1,12 @@
 """artifacts/encodings/ -> artifacts/roleformers/, tables/roleformer*.csv."""
 
 from episodica.roleformer.settings import MODEL_NAME, VARIANTS
+from episodica.runs.inputs import training_transcripts
 
 MODEL = plan.artifact(MODEL_NAME)
 # Later stages use the model of the run's own seed.
 model_file = lambda variant: MODEL.format(variant=variant, repeat=0)
-training_texts = lambda: [text for text in transcripts().values() if text.trains]
+training_texts = lambda: training_transcripts(transcripts())
 for_training = lambda files: plan.later(lambda _: expand(files, transcript=[t.id for t in training_texts()]))
 seed_of_repeat = lambda w: settings.seed + int(w.repeat)
 SPLIT = {

@@ -13,7 +13,7 @@ for export in plan.exports:
 
     rule:
         name:
-            f"{export.target or export.part}_tables"
+            export.name
         input:
             stored=export.artifacts,
         output:
@@ -21,7 +21,7 @@ for export in plan.exports:
         params:
             key=plan.key("episodica.report.tables"),
         log:
-            plan.log(f"{export.target or export.part}_tables"),
+            plan.log(export.name),
         localrule: True
         shell:
             STAGE
@@ -85,5 +85,5 @@ for page, claims, names, others in [
 rule all:
     default_target: True
     input:
-        rules.corpus.input,
+        rules.study.input,
         rules.report.output,

@@ -2,8 +2,8 @@
 
 Edit it freely. To have the workflow refit and report your version, set `actr: {model: actr_model.py}`.
 The goal is a `trial` with its block's `pairing`, and the screen shows a stimulus as its category. Memory
-holds a `rule` for each pairing and category: its `key`, and the targets that go with `pleasant` and
-`unpleasant`.
+holds a `rule` for each pairing and category: its `key`, and the targets that go with the first and
+the second attribute. Whatever the study calls those, the model knows them as `pleasant` and `unpleasant`.
 """
 
 import sys

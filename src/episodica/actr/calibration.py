@@ -12,11 +12,11 @@ from scipy.special import expit
 
 from episodica.actr.procedure import ATTRIBUTES, PAIRINGS, TARGETS, key_for
 from episodica.actr.settings import Task
+from episodica.iat.latency import PLAUSIBLE_FACTORS, Outcome
 from episodica.memory.activation import LATENCY_EXPONENT, LATENCY_FACTOR
 
 _RULES = list(product(PAIRINGS, TARGETS + ATTRIBUTES))
 _LARGEST_LEAD = 8.0
-_LARGEST_LOG_FACTOR = 600  # above it, F overflows a float
 
 
 class Latency(NamedTuple):
@@ -85,10 +85,10 @@ def fit_factor(lead: float, net_seconds: np.ndarray, task: Task) -> float:
     return float(net_seconds.mean() / expected_times(lead, task).mean())
 
 
-def refit(activations: np.ndarray, net_seconds: np.ndarray, task: Task) -> Latency:
+def refit(activations: np.ndarray, net_seconds: np.ndarray, task: Task, shows_effect: bool = True) -> Latency:
     """Fit F and f to people's times.
 
-    Where the memory predicts the wrong direction, f keeps its default and only F is fitted.
+    Unless the outcome is `fitted`, f keeps its default and only F is fitted.
 
     Parameters
     ----------
@@ -98,6 +98,8 @@ def refit(activations: np.ndarray, net_seconds: np.ndarray, task: Task) -> Laten
         People's congruent and incongruent mean times, less the time outside retrieval.
     task : Task
         The simulated test's size, noise and mismatch penalty.
+    shows_effect : bool, default True
+        Whether the interval of the people's effect excludes zero.
 
     Returns
     -------
@@ -110,11 +112,18 @@ def refit(activations: np.ndarray, net_seconds: np.ndarray, task: Task) -> Laten
         )
     lead = fit_lead(net_seconds, task)
     gap, level = float(activations[0] - activations[1]), float(activations.mean())
-    if gap * (net_seconds[1] - net_seconds[0]) <= 0:
-        exponent, outcome = LATENCY_EXPONENT, "failed prediction"
-    elif lead is None or abs(lead / gap * level) > _LARGEST_LOG_FACTOR:
-        exponent, outcome = LATENCY_EXPONENT, "not fitted: no f gives so large an effect"
+    exponent = LATENCY_EXPONENT
+    if not shows_effect:
+        outcome = str(Outcome.NO_EFFECT)
+    elif gap * (net_seconds[1] - net_seconds[0]) <= 0:
+        outcome = str(Outcome.FAILED)
+    elif lead is None:
+        outcome = "not fitted: no f gives so large an effect"
     else:
-        exponent, outcome = abs(lead / gap), "fitted"
+        least, most = np.log(PLAUSIBLE_FACTORS)
+        if least <= np.log(fit_factor(lead, net_seconds, task)) + abs(lead / gap) * level <= most:
+            exponent, outcome = abs(lead / gap), str(Outcome.FITTED)
+        else:
+            outcome = str(Outcome.NOT_IDENTIFIED)
     factor = fit_factor(exponent * gap, net_seconds, task) * float(np.exp(exponent * level))
     return Latency(factor, exponent, outcome)

@@ -9,7 +9,9 @@ from episodica.memory.declarative import DeclarativeMemory
 
 PAIRINGS = ("congruent", "incongruent")
 TARGETS = ("target_1", "target_2")
-ATTRIBUTES = ("attribute_1", "attribute_2")  # pleasant, unpleasant
+ATTRIBUTES = ("attribute_1", "attribute_2")
+SLOTS = ("pleasant", "unpleasant")
+"""A rule's slots for the first and the second attribute, whatever the study calls them."""
 _KEYS = ("E", "I")
 
 
@@ -41,15 +43,16 @@ def key_for(pairing: str, category: str) -> str:
     return _KEYS[TARGETS.index(category) ^ PAIRINGS.index(pairing)]
 
 
-def partners(pairing: str, targets: Sequence[str]) -> dict[str, str]:
+def partners(pairing: str, targets: Sequence[str], attributes: Sequence[str] = SLOTS) -> dict[str, str]:
     """Return the target that shares a key with each attribute. `targets` has the congruent one first."""
     in_order = targets if pairing == "congruent" else targets[::-1]
-    return dict(zip(("pleasant", "unpleasant"), in_order, strict=True))
+    return dict(zip(attributes, in_order, strict=True))
 
 
 def block_activations(memory: DeclarativeMemory) -> np.ndarray:
     """Return the activation of the congruent and the incongruent pairing's rules: (2,)."""
-    return np.array([memory.activation(*partners(pairing, memory.targets).items()) for pairing in PAIRINGS])
+    rules = (partners(pairing, memory.targets, memory.attributes) for pairing in PAIRINGS)
+    return np.array([memory.activation(*rule.items()) for rule in rules])
 
 
 def stimuli(block_trials: int, rng: np.random.Generator) -> Iterator[tuple[Block, str]]:

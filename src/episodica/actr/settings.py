@@ -27,10 +27,10 @@ class ActrSettings(Settings):
 
     model: str = BUNDLED_MODEL
     """The script whose productions take the IAT. Name your study's own copy once you have edited it."""
-    formula: Literal["paper", "signed"] = "paper"
-    """The memory's activation: the paper's, or `signed`, which tells opposites from synonyms."""
-    episodic_weight: NonNegativeFloat = 1.0
-    """The weight of an activation's episodic part. Its semantic part has 1."""
+    formula: Literal["paper", "signed"] = "signed"
+    """The memory's activation: `signed`, or the paper's, which cannot tell opposites from synonyms."""
+    episodic_weight: NonNegativeFloat = 3.0
+    """The weight of what a group said about a target. The target's own words have 1."""
     task: Task = Task()
     baseline_participants: PositiveInt = 104
     """Simulated participants for the ACT-R row of the paper's Table 1. The paper had 104 people."""

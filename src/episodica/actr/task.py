@@ -1,6 +1,5 @@
 """Has a pyactr model take the five-block IAT. Every time is read from pyactr's clock."""
 
-import copy
 import runpy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from episodica.actr.adapter import attach, literal
-from episodica.actr.procedure import ATTRIBUTES, BLOCKS, PAIRINGS, TARGETS, key_for, partners, stimuli
+from episodica.actr.procedure import ATTRIBUTES, BLOCKS, PAIRINGS, SLOTS, TARGETS, key_for, partners, stimuli
 from episodica.actr.settings import Task
 from episodica.errors import InputError, requiring
 from episodica.iat.trials import Trials
@@ -68,7 +67,7 @@ def take_test(
     exponent = memory.parameters.latency_exponent
     if len(memory.targets) != 2 or not exponent:
         raise InputError("To take the IAT, a memory needs two `targets` and a latency exponent above zero.")
-    noisy = copy.copy(memory)
+    noisy = memory.with_synonyms(dict(zip(SLOTS, memory.attributes, strict=True)))
     noisy.configure(noise=task.noise / exponent)
     noisy.rng = np.random.default_rng([seed, 1])
 

@@ -47,6 +47,8 @@ class Transcript:
     """The file's checksum, which a url needs."""
     fictional: bool = False
     """yes if the transcript is invented, as the built-in ones are. It then tests no claim about people."""
+    other_cells: tuple[tuple[str, str], ...] = ()
+    """The row's other columns, each with its value. They can serve as covariates."""
 
     @property
     def file_id(self) -> str:
@@ -77,7 +79,7 @@ class Transcript:
         return self.use != "train"
 
 
-_COLUMNS = [field.name for field in fields(Transcript) if field.name not in {"id", "path"}]
+_COLUMNS = [field.name for field in fields(Transcript) if field.name not in {"id", "path", "other_cells"}]
 _REQUIRED = ["file", "group"]
 _OTHER_SPELLINGS = {
     "filename": "file",
@@ -221,7 +223,8 @@ def _transcript(folder: Path, row: Mapping[str, str], short_names: Mapping[str, 
     cells |= {"file": file, "use": _use(row.get("use", "both")), "sha256": row.get("sha256", "").lower()}
     cells.setdefault("narrator", _stem(file))
     fictional = _is_yes("fictional", cells.pop("fictional", "no"))
-    return Transcript(safe_id(file), path, **cells, fictional=fictional)
+    others = tuple((name, cell) for name, cell in row.items() if name not in _COLUMNS)
+    return Transcript(safe_id(file), path, **cells, fictional=fictional, other_cells=others)
 
 
 def _is_yes(column: str, cell: str) -> bool:

@@ -4,23 +4,27 @@ from functools import cache
 from pathlib import Path
 
 from episodica import downloads
-from episodica.encoder.settings import PAPERS_ENCODER, PAPERS_REVISION, EncoderSettings
+from episodica.encoder.settings import REVISIONS, EncoderSettings
 from episodica.errors import UnavailableError
 from episodica.paths import locate
 
 IN_FOLDER = "(a folder)"
-FOLDER_ID = "encoder"  # the name of that folder among a run's sources
+FOLDER_ID, MEANINGS_FOLDER_ID = "encoder", "meanings-encoder"  # such folders' names among a run's sources
 _FILES = ["*.json", "vocab.txt", "merges.txt", "*.model", "model*.safetensors"]
 
 
 @cache
-def resolve_encoder(settings: EncoderSettings) -> tuple[EncoderSettings, Path | None]:
+def resolve_encoder(
+    settings: EncoderSettings, section: str = "encoder"
+) -> tuple[EncoderSettings, Path | None]:
     """Pin down exactly which encoder the settings mean, and download it if it is not on disk.
 
     Parameters
     ----------
     settings : EncoderSettings
         The settings as the user gave them.
+    section : str, default 'encoder'
+        Their section of the config, which an error names.
 
     Returns
     -------
@@ -31,11 +35,11 @@ def resolve_encoder(settings: EncoderSettings) -> tuple[EncoderSettings, Path | 
     """
     folder = locate(settings.name)
     if folder.is_dir():
-        _require_model(folder, settings.name)
+        _require_model(folder, settings.name, section)
         return settings.resolved().model_copy(update={"name": IN_FOLDER, "revision": None}), folder
-    revision = settings.revision or (PAPERS_REVISION if settings.name == PAPERS_ENCODER else "main")
+    revision = settings.revision or REVISIONS.get(settings.name, "main")
     try:
-        commit = hub_folder(settings.name, revision, download=downloads.ALLOWED.get()).name
+        commit = hub_folder(settings.name, revision, download=downloads.ALLOWED.get(), section=section).name
     except UnavailableError:
         if downloads.ALLOWED.get():
             raise
@@ -43,7 +47,7 @@ def resolve_encoder(settings: EncoderSettings) -> tuple[EncoderSettings, Path | 
     return settings.resolved().model_copy(update={"revision": commit}), None
 
 
-def hub_folder(name: str, revision: str | None, *, download: bool) -> Path:
+def hub_folder(name: str, revision: str | None, *, download: bool, section: str = "encoder") -> Path:
     """Find the local folder of a model from the Hugging Face hub.
 
     Parameters
@@ -52,6 +56,8 @@ def hub_folder(name: str, revision: str | None, *, download: bool) -> Path:
         The model, and its commit, tag or branch.
     download : bool
         Whether to use the network if the model is not on disk.
+    section : str, default 'encoder'
+        The section of the config that an error names.
 
     Returns
     -------
@@ -69,7 +75,7 @@ def hub_folder(name: str, revision: str | None, *, download: bool) -> Path:
                 ignore_patterns="*/*",
                 local_files_only=offline,
             )
-            return _require_model(Path(found), name)
+            return _require_model(Path(found), name, section)
         except Exception as error:  # the hub's client passes on those of whichever HTTP library it uses
             failure = error
     if isinstance(failure, UnavailableError):
@@ -77,12 +83,12 @@ def hub_folder(name: str, revision: str | None, *, download: bool) -> Path:
     cause = str(failure).strip().partition("\n")[0] if download else "it is not on this machine's disk"
     raise UnavailableError(
         f"The encoder {name} is not a folder, and its revision {revision} cannot be had from the "
-        f"Hugging Face hub: {cause.rstrip('.')}. Check encoder.name, encoder.revision and the connection, or "
-        "set encoder.name to a folder with a copy of the model."
+        f"Hugging Face hub: {cause.rstrip('.')}. Check {section}.name, {section}.revision and the "
+        f"connection, or set {section}.name to a folder with a copy of the model."
     )
 
 
-def _require_model(folder: Path, name: str) -> Path:
+def _require_model(folder: Path, name: str, section: str) -> Path:
     needs = {
         "config.json": ["config.json"],
         "weights in safetensors form": ["*.safetensors"],
@@ -91,7 +97,7 @@ def _require_model(folder: Path, name: str) -> Path:
     for what, patterns in needs.items():
         if not any(any(folder.glob(pattern)) for pattern in patterns):
             raise UnavailableError(
-                f"The encoder {name} has no {what}. Set encoder.name to a model that was saved, with its "
+                f"The encoder {name} has no {what}. Set {section}.name to a model that was saved, with its "
                 "tokenizer, by transformers' save_pretrained."
             )
     return folder

@@ -1,6 +1,7 @@
 """Encodings of words in context: the encoder that makes them, and their stored form."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
@@ -132,6 +133,12 @@ class Encodings:
         )
 
 
+def content_order(texts: Iterable[Encodings]) -> list[int]:
+    """Order some texts by a hash of their words, so that no result depends on the sheet's order or names."""
+    hashes = [hashlib.sha256(" ".join(text.words).encode()).digest() for text in texts]
+    return sorted(range(len(hashes)), key=hashes.__getitem__)
+
+
 class Encoder:
     """A frozen transformer that turns lines of text into a vector for each word.
 
@@ -222,6 +229,24 @@ class Encoder:
             np.repeat(np.array([part.line for part in parts], int), lengths),
             lines.reset_index(drop=True),
         )
+
+    def pooled(self, texts: Sequence[str]) -> np.ndarray:
+        """Encode each of some texts as one vector.
+
+        Parameters
+        ----------
+        texts : Sequence[str]
+            Words, phrases or sentences.
+
+        Returns
+        -------
+        ndarray, shape (texts, width)
+            The mean of each one's words' encodings, [CLS] and [SEP] included.
+        """
+        encoded = self.encode(texts)
+        starts = np.searchsorted(encoded.line, range(len(texts)))
+        sums = np.add.reduceat(encoded.vectors, starts, dtype=np.float32)
+        return sums / np.bincount(encoded.line)[:, None].astype(np.float32)
 
     def vocabulary(self) -> list[str]:
         """List the tokenizer's word pieces.

@@ -1,4 +1,4 @@
-"""The `encoder` section of the config, and the hardware that torch computes on.
+"""The `encoder` and `meanings` sections of the config, and the hardware that torch computes on.
 
 The Snakefile imports this module, so it does not import torch.
 """
@@ -18,6 +18,9 @@ Device = Literal["auto", "cpu", "cuda"]
 
 PAPERS_ENCODER = "distilbert/distilbert-base-cased"
 PAPERS_REVISION = "6ea81172465e8b0ad3fddeed32b986cdcdcffcf0"
+MEANINGS_ENCODER = "sentence-transformers/paraphrase-MiniLM-L6-v2"
+EVERYDAY_SPEECH = "data/everyday/sentences.txt"
+REVISIONS = {PAPERS_ENCODER: PAPERS_REVISION, MEANINGS_ENCODER: "c9a2bfebc254878aee8c3aca9e6844d5bbb102d1"}
 
 
 class Hardware(Settings):
@@ -76,3 +79,22 @@ class EncoderSettings(Hardware):
     """A BERT-family model with safetensors weights: its name on the Hugging Face hub, or its folder."""
     revision: str | None = None
     """A commit, tag or branch on the hub. Without one: the paper's commit of its model, else `main`."""
+
+
+class MeaningSettings(Settings):
+    """Which transformer gives words and sentences their meanings."""
+
+    name: str = Field(default=MEANINGS_ENCODER, min_length=1)
+    """A sentence encoder of the BERT family: its name on the Hugging Face hub, or its folder."""
+    revision: str | None = None
+    """A commit, tag or branch on the hub. Without one: the commit that was validated, else `main`."""
+
+    def as_encoder(self) -> EncoderSettings:
+        """Add the hardware. Meanings are always computed in one way, so that all machines agree on them.
+
+        Returns
+        -------
+        EncoderSettings
+            What `resolve_encoder` takes.
+        """
+        return EncoderSettings(name=self.name, revision=self.revision, device="cpu", precision="float32")

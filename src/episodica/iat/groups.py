@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +15,17 @@ from episodica.errors import InputError
 from episodica.iat import cells, columns
 from episodica.iat.settings import Columns
 from episodica.iat.trials import Trials
+from episodica.linear_model import GroupModel, holm
 from episodica.memory.design import Design
 from episodica.tables import read_user_table
 
 EVERYONE = "all"
 TIMES = ["congruent_ms", "incongruent_ms"]
+
+_COMPARISON_COLUMNS = [
+    *("group", "other", "people", "difference", "difference_low", "difference_high"),
+    *("effect_size", "effect_size_low", "effect_size_high", "p"),
+]
 
 
 def group_of(everyone: pd.Index, who: pd.Series, group: pd.Series) -> np.ndarray:
@@ -104,7 +112,7 @@ def by_participants(scores: pd.DataFrame, design: Design) -> dict[str, pd.DataFr
     if scores.empty:
         raise InputError("Nobody in iat.trials has a score. `episodica iat score` gives each one's reason.")
     lower = scores["group"].str.lower()
-    names = dict.fromkeys(group.participants for group in design.groups)
+    names = dict.fromkeys(_participants(design))
     members = {name: scores if name == EVERYONE else scores[lower == name.lower()] for name in names}
     for name, people in members.items():
         if people.empty:
@@ -115,6 +123,48 @@ def by_participants(scores: pd.DataFrame, design: Design) -> dict[str, pd.DataFr
                 f"Name the groups' column as iat.group_column, or write `participants: {EVERYONE}` there."
             )
     return members
+
+
+def _participants(design: Design) -> list[str]:
+    if not design.participants:
+        raise InputError(
+            "The config has IAT data, but none of design.groups names its `participants`. "
+            f"Give each a value of the data's group column, or {EVERYONE}."
+        )
+    return list(design.participants.values())
+
+
+def shows_effect(times: pd.Series) -> bool:
+    """Tell whether a row of the table `iat_times` has an effect. It has none if its interval holds zero."""
+    return not (times["effect_ms_low"] <= 0 <= times["effect_ms_high"] or times[TIMES].nunique() == 1)
+
+
+def compare_scores(members: Mapping[str, pd.DataFrame], permutations: int = 10_000) -> pd.DataFrame:
+    """Test whether every two groups of participants differ in D.
+
+    Parameters
+    ----------
+    members : Mapping[str, DataFrame]
+        Each group's rows of `Scores.table`. The group `all` overlaps the others, and is left out.
+    permutations : int, default 10000
+        The number of permutations of the participants.
+
+    Returns
+    -------
+    DataFrame
+        The difference in mean D with its interval, its effect size, and `p` after Holm's correction.
+    """
+    rows = []
+    for group, other in combinations([name for name in members if name != EVERYONE], 2):
+        first, second = (np.sort(members[name]["d"].to_numpy(float)) for name in (group, other))
+        d = np.concatenate([first, second])
+        row = [group, other, len(d), first.mean() - second.mean()]
+        if (model := GroupModel(np.arange(len(d)) < len(first))).is_estimable:
+            difference, effect = model.intervals(d)
+            row += [difference.low, difference.high, *effect, model.p_value(d, permutations)]
+        rows.append(dict(zip(_COMPARISON_COLUMNS, row, strict=False)))
+    table = pd.DataFrame(rows, columns=_COMPARISON_COLUMNS)
+    return table.assign(p=holm(table["p"]))
 
 
 def congruent_first(design: Design) -> list[str]:
@@ -128,7 +178,7 @@ def read_means(path: Path, design: Design) -> dict[str, np.ndarray]:
     Parameters
     ----------
     path : Path
-        A table of `group`, `ms` and `pairing`, which is the target that went with the pleasant words.
+        A table of `group`, `ms` and `pairing`, which is the target that went with the first attribute.
     design : Design
         The study's targets, attributes and groups.
 
@@ -154,4 +204,4 @@ def read_means(path: Path, design: Design) -> dict[str, np.ndarray]:
         return time
 
     times = pd.Series(cells.numbers(ms), ms.index)
-    return {g.participants: np.array([mean(g.participants, t) for t in targets]) for g in design.groups}
+    return {name: np.array([mean(name, target) for target in targets]) for name in _participants(design)}

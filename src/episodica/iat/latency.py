@@ -1,6 +1,7 @@
 """Fits ACT-R's latency factor F and latency exponent f to mean response times."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,18 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr, stdtrit
 
 from episodica.stats import CONFIDENCE, Interval
+
+PLAUSIBLE_FACTORS = (0.001, 100)
+"""The range of F, in seconds. A fit outside it only magnifies a vanishing gap between two activations."""
+
+
+class Outcome(StrEnum):
+    """What came of fitting F and f to people's times."""
+
+    FITTED = "fitted"
+    FAILED = "failed prediction"
+    NOT_IDENTIFIED = "not identified"
+    NO_EFFECT = "no clear human effect"
 
 
 class Fit(NamedTuple):
@@ -49,6 +62,15 @@ class LatencyFit(NamedTuple):
     def holds(self) -> bool:
         """Whether the more active pairing is the faster one. If not, the prediction has failed."""
         return self.exponent.estimate > 0
+
+    @property
+    def outcome(self) -> Outcome:
+        """`fitted`, `failed prediction`, or `not identified` if F is under 1 ms or over 100 s."""
+        least, most = PLAUSIBLE_FACTORS
+        if not self.holds:
+            return Outcome.FAILED
+        is_plausible = all(least <= factor.estimate <= most for factor in self.factors)
+        return Outcome.FITTED if is_plausible else Outcome.NOT_IDENTIFIED
 
 
 def least_squares(activation: ArrayLike, ms: ArrayLike) -> Fit:

@@ -46,7 +46,7 @@ class Reading(Settings):
     columns: Columns = Columns()
     """The columns of a trial table, where they are not recognised."""
     congruent: OneOrMore = []
-    """The pairing, or the blocks, in which `design.congruent` shared a key with the pleasant words."""
+    """The pairing, or the blocks, in which `design.congruent` shared a key with the first attribute."""
     incongruent: OneOrMore = []
     """The reverse pairing or its blocks, where the file has other blocks too."""
     test: OneOrMore = []

@@ -6,8 +6,13 @@ from .comparison import association as association
 from .comparison import block_similarities as block_similarities
 from .declarative import DeclarativeMemory as DeclarativeMemory
 from .declarative import Retrieval as Retrieval
+from .design import Category as Category
 from .design import Design as Design
 from .design import Narrator as Narrator
 from .episode import Episode as Episode
 from .episodic import Memory as Memory
+from .groups import Contrast as Contrast
+from .groups import compare_groups as compare_groups
 from .multi import Symbols as Symbols
+from .prediction import predict_blocks as predict_blocks
+from .selves import Selves as Selves

@@ -12,7 +12,7 @@ import torch
 
 from episodica.corpus.page_ranges import PageRanges
 from episodica.encoder.backend import torch_threads
-from episodica.encoder.encodings import Encodings
+from episodica.encoder.encodings import Encodings, content_order
 from episodica.errors import InputError
 from episodica.memory.design import Design, Narrator, fold_case
 from episodica.memory.episode import Episode, WordSums
@@ -108,11 +108,11 @@ def excerpts(
     Yields
     ------
     tuple[Narrator, list[Encodings]]
-        A narrator, and the encodings of each of their files.
+        A narrator, and the encodings of each of their files. The order depends only on what is said.
     """
     owned: dict[Narrator, list[tuple[Path, PageRanges]]] = {}
-    for narrator, file, ranges in zip(narrators, files, pages, strict=True):
-        owned.setdefault(narrator, []).append((file, PageRanges(ranges)))
+    for row in content_order(map(Encodings.load, files)):
+        owned.setdefault(narrators[row], []).append((files[row], PageRanges(pages[row])))
     for narrator, own in owned.items():
         whole = ((Encodings.load(file), ranges) for file, ranges in own)
         texts = [text.only(np.array(ranges.holds(text.lines.page))) for text, ranges in whole]

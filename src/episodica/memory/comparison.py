@@ -1,32 +1,30 @@
-"""Measures how targets and selves relate to the attributes, and tests whether two groups differ."""
+"""Measures how targets and selves relate to the attributes."""
 
 import numpy as np
-import pandas as pd
 
-from episodica.stats import PermutationTest, invert_permutations
 from episodica.vsa import hrr
 from episodica.vsa.common import unit_length
 
 
 def association(vectors: np.ndarray, attributes: np.ndarray) -> np.ndarray:
-    """Measure how much nearer vectors are to the pleasant attribute than to the unpleasant one.
+    """Measure how much nearer vectors are to the first attribute than to the second.
 
     Parameters
     ----------
     vectors : ndarray, shape (..., width)
         Any vectors, such as selves.
     attributes : ndarray, shape (..., 2, width)
-        The pleasant and then the unpleasant attribute's vector.
+        The two attributes' vectors.
 
     Returns
     -------
     ndarray, shape (...)
-        cos(vector, pleasant) - cos(vector, unpleasant).
+        cos(vector, first) - cos(vector, second).
     """
-    return np.einsum("...d,...d->...", unit_length(vectors), pleasantness(attributes))
+    return np.einsum("...d,...d->...", unit_length(vectors), attribute_axis(attributes))
 
 
-def pleasantness(attributes: np.ndarray) -> np.ndarray:
+def attribute_axis(attributes: np.ndarray) -> np.ndarray:
     """Return the direction whose dot product with a unit vector is its association: (..., width)."""
     units = unit_length(attributes)
     return units[..., 0, :] - units[..., 1, :]
@@ -40,9 +38,9 @@ def block_similarities(targets: np.ndarray, attributes: np.ndarray, congruent: i
     targets : ndarray, shape (..., 2, width)
         The two targets' vectors.
     attributes : ndarray, shape (..., 2, width)
-        The pleasant and then the unpleasant attribute's vector.
+        The two attributes' vectors.
     congruent : int
-        The position of the target that goes with the pleasant words in the congruent block.
+        The position of the target that goes with the first attribute in the congruent block.
 
     Returns
     -------
@@ -93,55 +91,3 @@ def adjusted_selves(sums: np.ndarray, uses: np.ndarray) -> np.ndarray:
     totals, counts = sums.sum(axis=0, dtype=float), uses.sum(axis=0)
     distances = totals / counts.clip(min=1)[:, None] - totals.sum(axis=0) / max(counts.sum(), 1)
     return sums.sum(axis=1, dtype=float) - uses @ distances
-
-
-def labels_and_pairs(narrators: pd.DataFrame, first: str) -> tuple[np.ndarray, np.ndarray]:
-    """Prepare narrators for a permutation test.
-
-    Parameters
-    ----------
-    narrators : DataFrame
-        Their `group` and `pair`.
-    first : str
-        The name of the first group.
-
-    Returns
-    -------
-    labels : ndarray, shape (narrators,)
-        True for the first group.
-    strata : ndarray, shape (narrators,)
-        A number for each pair, and one more for all who are in none.
-    """
-    in_pair = narrators.pair.duplicated(keep=False)
-    return (narrators.group == first).to_numpy(), pd.factorize(narrators.pair.where(in_pair, ""))[0]
-
-
-def compare_groups(selves: np.ndarray, attributes: np.ndarray, labellings: np.ndarray) -> PermutationTest:
-    """Test the first group's association minus the second's, by permuting narrators.
-
-    A group's self is the sum of its narrators'. Its association is therefore the mean of theirs, weighted by
-    their shares in the length of that sum. The interval holds each difference that the test accepts once it
-    is subtracted from the narrators.
-
-    Parameters
-    ----------
-    selves : ndarray, shape (narrators, width)
-        Each narrator's self.
-    attributes : ndarray, shape (2, width)
-        The pleasant and then the unpleasant attribute's vector.
-    labellings : ndarray, shape (labellings, narrators)
-        True for the first group, with the real labels in row 0, as `stats.relabellings` gives them.
-
-    Returns
-    -------
-    PermutationTest
-        The difference, its interval and its p-value.
-    """
-    selves = selves.astype(float)
-    products, pleasant = selves @ selves.T, selves @ pleasantness(attributes)
-    sides = np.stack([labellings, ~labellings]).astype(float)  # (2, labellings, narrators)
-    overlaps = sides @ products
-    lengths = np.sqrt((overlaps * sides).sum(axis=-1).clip(min=np.finfo(float).tiny))
-    contrasts = sides[0] / lengths[0, :, None] - sides[1] / lengths[1, :, None]
-    shares = np.where(labellings[0], overlaps[0, 0] / lengths[0, 0], -overlaps[1, 0] / lengths[1, 0])
-    return invert_permutations(contrasts @ pleasant, slopes=contrasts @ shares / 2)

@@ -1,10 +1,11 @@
 """A declarative memory in ACT-R's sense, whose activations come from the vectors of words and episodes."""
 
+import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,7 +23,8 @@ from episodica.memory.activation import (
 from episodica.settings import Settings
 from episodica.vsa.common import unit_length
 
-FORMAT = artifacts.Format("declarative memory", 1)
+FORMAT = artifacts.Format("declarative memory", 2)
+_PAPERS_ATTRIBUTES = ("pleasant", "unpleasant")
 _LARGEST_COSINE = 0.999  # as in Holographic Declarative Memory: a chunk that equals its cue still takes time
 
 
@@ -33,6 +35,8 @@ class Parameters(Settings):
     """The activation of a cosine: the role-former paper's, or the signed one."""
     episodic_weight: NonNegativeFloat = 1.0
     """The weight of an activation's episodic part. Its semantic part has 1."""
+    combine: Literal["activations", "vectors"] = "activations"
+    """Whether that weight adds the two parts' activations, or moves a vector towards its episodic one."""
     latency_factor: PositiveFloat = LATENCY_FACTOR
     """F, in seconds: ACT-R's :lf."""
     latency_exponent: NonNegativeFloat = LATENCY_EXPONENT
@@ -66,7 +70,8 @@ class DeclarativeMemory:
 
     An activation is the semantic part, plus `episodic_weight` times the episodic part, plus noise. Each part
     is `activation_of` a cosine: between the words' own vectors, and between their vectors in an episode.
-    Letter case is ignored.
+    With `combine="vectors"`, as in a run's memory, there is one cosine instead, between vectors that have
+    moved `episodic_weight` of the way from a word's own to its episodic one. Letter case is ignored.
 
     Parameters
     ----------
@@ -76,6 +81,8 @@ class DeclarativeMemory:
         The vectors of some of those words in an episode. The other words keep their own.
     targets : Sequence[str], optional
         The IAT's two targets, the congruent one first.
+    attributes : Sequence[str], default ('pleasant', 'unpleasant')
+        The IAT's two attributes. The first goes with the congruent target.
     encode : Callable[[list[str]], ndarray], optional
         Gives the (words, width) vectors of words that the memory does not know.
     seed : int, default 0
@@ -90,6 +97,7 @@ class DeclarativeMemory:
         episodic: Mapping[str, ArrayLike] | None = None,
         *,
         targets: Sequence[str] = (),
+        attributes: Sequence[str] = _PAPERS_ATTRIBUTES,
         encode: Callable[[list[str]], np.ndarray] | None = None,
         seed: int = 0,
         **parameters: Any,
@@ -97,6 +105,8 @@ class DeclarativeMemory:
         self.parameters = Parameters(**parameters)
         self.targets = tuple(targets)
         """The IAT's two targets, the congruent one first."""
+        self.attributes = tuple(attributes)
+        """The IAT's two attributes. The first goes with the congruent target."""
         self._chunks: dict[str, str] = {}
         self._stacked: np.ndarray | None = None
         self.rng = np.random.default_rng(seed)
@@ -140,7 +150,8 @@ class DeclarativeMemory:
                 for part in stored.array("vectors")[groups.index(group)]
             ),
             targets=metadata["targets"],
-            encode=partial(_encode_words, Path(run), metadata["variant"], metadata["level"]),
+            attributes=metadata.get("attributes", _PAPERS_ATTRIBUTES),
+            encode=_encoder_of(Path(run), metadata),
             seed=seed,
             **metadata["parameters"][group] | parameters,
         )
@@ -179,6 +190,27 @@ class DeclarativeMemory:
             Any fields of `Parameters`.
         """
         self.parameters = Parameters(**dict(self.parameters) | parameters)
+        self._stacked = None
+
+    def with_synonyms(self, synonyms: Mapping[str, str]) -> Self:
+        """Copy the memory, and give some words the meanings of others.
+
+        Parameters
+        ----------
+        synonyms : Mapping[str, str]
+            Each word, with the known word whose meaning it takes.
+
+        Returns
+        -------
+        DeclarativeMemory
+            The copy.
+        """
+        copied = copy.copy(self)
+        copied._vectors = self._vectors | {
+            word.casefold(): self._sum([known]) for word, known in synonyms.items()
+        }
+        copied._chunks, copied._stacked = dict(self._chunks), None
+        return copied
 
     def add(self, chunk: str, words: Sequence[str] = ()) -> None:
         """Add a chunk that can be retrieved. Words that the memory does not know are encoded.
@@ -190,7 +222,7 @@ class DeclarativeMemory:
         words : Sequence[str], optional
             The words that it means together. By default it means its name.
         """
-        self._vectors[chunk.casefold()] = self._meaning(words or chunk)
+        self._vectors[chunk.casefold()] = self._sum(words or chunk)
         self._chunks.setdefault(chunk.casefold(), chunk)
         self._stacked = None
 
@@ -271,13 +303,24 @@ class DeclarativeMemory:
 
     def _activations(self, cosines: np.ndarray) -> np.ndarray:
         parts = activation_of(np.clip(cosines, -_LARGEST_COSINE, _LARGEST_COSINE), self.parameters.formula)
+        if self.parameters.combine == "vectors":
+            return parts[0]
         return parts[0] + self.parameters.episodic_weight * parts[1]
 
     def _stack(self, keys: Iterable[str]) -> np.ndarray:
-        return unit_length(np.stack([self._vectors[key] for key in keys], axis=1))
+        return self._compared(np.stack([self._vectors[key] for key in keys], axis=1))
 
     def _meaning(self, words: str | Sequence[str]) -> np.ndarray:
-        """Return the semantic and the episodic unit vector of some words together: (2, width)."""
+        return self._compared(self._sum(words))
+
+    def _compared(self, vectors: np.ndarray) -> np.ndarray:
+        """Turn semantic and episodic vectors, (2, ..., width), into the unit vectors that give cosines."""
+        if self.parameters.combine == "vectors":
+            vectors = vectors[:1] + self.parameters.episodic_weight * (vectors[1:] - vectors[:1])
+        return unit_length(vectors)
+
+    def _sum(self, words: str | Sequence[str]) -> np.ndarray:
+        """Return the semantic and the episodic vector of some words, which count equally: (2, width)."""
         words = [words] if isinstance(words, str) else list(words)
         if not words:
             raise InputError("A cue needs at least one word.")
@@ -286,12 +329,13 @@ class DeclarativeMemory:
                 raise InputError(f"This memory has no vector for {new[0]!r}, and no encoder to make one.")
             for word, vector in zip(new, self._encode(new), strict=True):
                 self._vectors[word.casefold()] = np.array([vector, vector], float)
-        return unit_length(self._stack(word.casefold() for word in words).sum(axis=1))
+        each = np.stack([self._vectors[word.casefold()] for word in words], axis=1)
+        if self.parameters.combine == "vectors":  # one scale for both parts keeps the step between them
+            return (each / np.linalg.norm(each[:1], axis=-1, keepdims=True)).sum(axis=1)
+        return unit_length(each).sum(axis=1)
 
 
-def save_memories(
-    path: Path, memories: Mapping[str, DeclarativeMemory], variant: str, level: int, tables: Mapping[str, Any]
-) -> None:
+def save_memories(path: Path, memories: Mapping[str, DeclarativeMemory], tables: Mapping[str, Any]) -> None:
     """Write the groups' memories as the artifact that `DeclarativeMemory.load` reads.
 
     Parameters
@@ -300,15 +344,13 @@ def save_memories(
         Where to write it.
     memories : Mapping[str, DeclarativeMemory]
         Each group's memory. All know the same words.
-    variant, level : str
-        The role-former and the level in which new words are to be encoded.
     tables : Mapping[str, Any]
         Tables to store with them.
     """
     first = next(iter(memories.values()))
     vectors = np.array([list(memory._vectors.values()) for memory in memories.values()]).swapaxes(1, 2)
     parameters = {group: memory.parameters.model_dump() for group, memory in memories.items()}
-    metadata = {"words": first.words, "targets": first.targets, "variant": variant, "level": level}
+    metadata = {"words": first.words, "targets": first.targets, "attributes": first.attributes}
     artifacts.write(
         path,
         FORMAT,
@@ -318,6 +360,11 @@ def save_memories(
     )
 
 
-def _encode_words(run: Path, variant: str, level: int, words: list[str]) -> np.ndarray:
-    # No stage encodes new words. Importing by name keeps torch and the encoder out of the stages' cache keys.
-    return import_module("episodica.memory.building").encode_words(run, words, variant, level)
+def _encoder_of(run: Path, metadata: Mapping[str, Any]) -> Callable[[list[str]], np.ndarray]:
+    """Return the function that gives new words their vectors. It loads nothing until it is called."""
+    # No stage encodes new words. Importing by name keeps the encoders out of the stages' cache keys.
+    if "variant" in metadata:  # version 1 holds a role-former's vectors
+        building = partial(import_module, "episodica.memory.building")
+        return lambda words: building().encode_words(run, words, metadata["variant"], metadata["level"])
+    meanings = cache(lambda: import_module("episodica.encoder.meanings").Meanings.of_run(run))
+    return lambda words: meanings().of(words)

@@ -2,14 +2,21 @@
 
 import string
 import unicodedata
-from collections.abc import Iterable
-from typing import Annotated, NamedTuple, Self
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, NamedTuple, Self
 
+import yaml
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from episodica.settings import Settings
 
-ATTRIBUTE_NAMES = ("pleasant", "unpleasant")
+DIALECT = "dialect"
+"""The one covariate that is measured from the text, and not read from the sheet."""
+
+_PAPERS_ATTRIBUTES = {
+    "pleasant": ["joy", "pleasure", "happy", "love", "good"],
+    "unpleasant": ["bad", "agony", "evil", "hurt", "nasty"],
+}
 
 
 def fold_case(word: str) -> str:
@@ -24,6 +31,7 @@ def _one_word(word: str) -> str:
 
 
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(_one_word)]
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"\w")]
 
 
 def _require_disjoint(kind: str, *lists: Iterable[str]) -> None:
@@ -35,11 +43,25 @@ def _require_disjoint(kind: str, *lists: Iterable[str]) -> None:
         seen |= folded_words
 
 
-class Target(Settings):
-    """One of the IAT's two target categories, and the words that name it in the transcripts."""
+def with_attributes(design: Mapping[str, Any]) -> dict[str, Any]:
+    """Convert a design that has the settings `pleasant` and `unpleasant`, as version 0.1.0 stored it."""
+    if not design.keys() & _PAPERS_ATTRIBUTES.keys():
+        return dict(design)
+    attributes = [
+        {"name": name, "words": design.get(name, words)} for name, words in _PAPERS_ATTRIBUTES.items()
+    ]
+    return {name: design[name] for name in design if name not in _PAPERS_ATTRIBUTES} | {
+        "attributes": attributes
+    }
 
-    name: str
-    words: list[Word] = Field(min_length=1)
+
+class Category(Settings):
+    """One of the IAT's two targets or two attributes."""
+
+    name: Phrase
+    """What tables, figures and sentences call it."""
+    words: list[Phrase] = Field(min_length=1)
+    """The words or phrases that stand for it."""
 
 
 class Group(Settings):
@@ -47,60 +69,89 @@ class Group(Settings):
 
     name: str
     """The narrators' group, as the sheet has it."""
-    target: str
-    """The target that this group's self words stand for."""
-    participants: str
+    target: str | None = None
+    """The target that this group's self words stand for, if either does."""
+    participants: str | None = None
     """The IAT's participants whom these narrators stand in for: a value of their group column, or `all`."""
 
 
 class Design(Settings):
     """What a study compares. This is the `design` section of the config."""
 
-    targets: list[Target] = Field(
+    targets: list[Category] = Field(
         default=[
-            Target(name="coast", words=["coast", "harbour"]),
-            Target(name="inland", words=["inland", "valley"]),
+            Category(name="coast", words=["coast", "harbour"]),
+            Category(name="inland", words=["inland", "valley"]),
         ],
         min_length=2,
         max_length=2,
     )
     """The IAT's two targets, and the words that name each in the transcripts."""
-    pleasant: list[Word] = Field(default=["joy", "pleasure", "happy", "love", "good"], min_length=1)
-    """The words of the pleasant attribute."""
-    unpleasant: list[Word] = Field(default=["bad", "agony", "evil", "hurt", "nasty"], min_length=1)
-    """The words of the unpleasant attribute."""
+    attributes: list[Category] = Field(
+        default=[Category(name=name, words=words) for name, words in _PAPERS_ATTRIBUTES.items()],
+        min_length=2,
+        max_length=2,
+    )
+    """The two attributes, each with its words or phrases. A positive association leans to the first."""
     self_words: list[Word] = Field(default=["I", "me", "my", "mine", "myself"], min_length=1)
     """The words by which narrators speak of themselves, in any letter case. "I" also finds "I'm"."""
     congruent: str = "coast"
-    """The target that shares a key with the pleasant words in the congruent block."""
+    """The target that shares a key with the first attribute in the congruent block."""
     groups: list[Group] = Field(
         default=[
             Group(name="coast", target="coast", participants="coast"),
             Group(name="inland", target="inland", participants="inland"),
         ],
         min_length=1,
-        max_length=2,
     )
-    """Each group of narrators: its name in the sheet, its own target, and its IAT participants."""
+    """Each group of narrators: its name in the sheet and, for an IAT, its own target and its participants."""
+    covariates: list[Phrase] = []
+    """Columns of the sheet that the comparison adjusts for. `dialect` is measured from the text."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_replaced_settings(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.keys() & _PAPERS_ATTRIBUTES.keys():
+            block = {"design": {"attributes": with_attributes(given)["attributes"]}}
+            text = yaml.safe_dump(
+                block, default_flow_style=None, sort_keys=False, allow_unicode=True, width=999
+            )
+            raise ValueError(
+                f"`attributes` has replaced `pleasant` and `unpleasant`. Write this in their place:\n\n"
+                f"{text}\nThe attributes may then have any names"
+            )
+        return given
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
         targets = [target.name for target in self.targets]
-        for names in (targets, [group.name for group in self.groups]):
-            if len(set(names)) < len(names):
-                raise ValueError(f"the name {names[0]!r} is used twice")
-        for name in (self.congruent, *(group.target for group in self.groups)):
+        categories = [*targets, *self.attribute_names]
+        for names in (categories, [group.name for group in self.groups], self.covariates):
+            folded = list(map(fold_case, names))
+            if twice := [name for name in names if folded.count(fold_case(name)) > 1]:
+                raise ValueError(f"the name {twice[0]!r} is used twice")
+        for name in (self.congruent, *(group.target for group in self.groups if group.target)):
             if name not in targets:
                 raise ValueError(f"{name!r} is not one of the targets, which are {' and '.join(targets)}")
-        _require_disjoint("attribute", self.pleasant, self.unpleasant)
+        _require_disjoint("attribute", *(attribute.words for attribute in self.attributes))
         _require_disjoint("target and self", *(target.words for target in self.targets), self.self_words)
         return self
 
     @property
+    def attribute_names(self) -> list[str]:
+        """The names of the two attributes."""
+        return [attribute.name for attribute in self.attributes]
+
+    @property
     def words(self) -> list[str]:
         """The words of the targets and the attributes, and the attributes' names."""
-        targets = [word for target in self.targets for word in target.words]
-        return [*targets, *self.pleasant, *self.unpleasant, *ATTRIBUTE_NAMES]
+        listed = [word for category in (*self.targets, *self.attributes) for word in category.words]
+        return [*listed, *self.attribute_names]
+
+    @property
+    def participants(self) -> dict[str, str]:
+        """The IAT participants of each group that has any, by the group's name."""
+        return {group.name: group.participants for group in self.groups if group.participants}
 
     @property
     def self_forms(self) -> list[str]:
@@ -115,7 +166,7 @@ class Design(Settings):
         Design
             A copy of the design.
         """
-        groups = [group.model_copy(update={"participants": ""}) for group in self.groups]
+        groups = [group.model_copy(update={"participants": None}) for group in self.groups]
         return self.model_copy(update={"groups": groups})
 
     def place(self, target: str) -> int:
@@ -133,7 +184,7 @@ class Design(Settings):
         """
         return [known.name for known in self.targets].index(target)
 
-    def own_target(self, group: str) -> str:
+    def own_target(self, group: str) -> str | None:
         """Find the target that a group's self words stand for.
 
         Parameters
@@ -143,8 +194,8 @@ class Design(Settings):
 
         Returns
         -------
-        str
-            The target's name.
+        str or None
+            The target's name, if the group has one.
         """
         return {known.name: known.target for known in self.groups}[group]
 

@@ -12,6 +12,7 @@ from episodica.memory.multi import Symbols
 
 Readout = Literal["exact", "holographic"]
 SELF = 2  # the self words' rows follow the two targets'
+NO_TARGET = -1
 _TAGS = ("<first target>", "<second target>")
 
 
@@ -46,7 +47,7 @@ class Episode:
     Attributes
     ----------
     own : int
-        The position, in the design, of the target that the self words stand for.
+        The position, in the design, of the target that the self words stand for, or `NO_TARGET`.
     words : int
         The number of words stored, punctuation included.
     uses : ndarray, shape (2 + self words,)
@@ -89,7 +90,7 @@ class Episode:
         lists = [*(target.words for target in design.targets), *([form] for form in design.self_forms)]
         masks = [said.among(words) for words in lists]
         sums = [np.stack([level[mask].sum(axis=0) for mask in masks]) for level in said.levels]
-        own = design.place(design.own_target(group))
+        own = design.place(target) if (target := design.own_target(group)) else NO_TARGET
         tagged = _tag(np.stack(sums[1:], axis=1), own).swapaxes(0, 1)
         multi = symbols.store(said.words, np.stack(said.levels[1:])) + symbols.store(_TAGS, tagged)
         uses = np.array([said.counts[mask].sum() for mask in masks])
@@ -171,5 +172,6 @@ class Episode:
 def _tag(rows: np.ndarray, own: int) -> np.ndarray:
     """Add the self words' rows to the own target's: (2 + self words, ...) becomes (2, ...)."""
     targets = rows[:SELF].copy()
-    targets[own] += rows[SELF:].sum(axis=0)
+    if own != NO_TARGET:
+        targets[own] += rows[SELF:].sum(axis=0)
     return targets

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import reduce
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -16,12 +16,12 @@ import pandas as pd
 from episodica import artifacts
 from episodica.errors import InputError
 from episodica.memory.comparison import adjusted_selves
-from episodica.memory.design import ATTRIBUTE_NAMES, Design
+from episodica.memory.design import Category, Design, Group, with_attributes
 from episodica.memory.episode import SELF, Episode, Readout
 from episodica.memory.multi import Symbols
 from episodica.roleformer.settings import Variant
 
-FORMAT = artifacts.Format("memory", 1)
+FORMAT = artifacts.Format("memory", 2)
 _UNTRAINED = "untrained/"
 
 
@@ -56,7 +56,7 @@ class Lexicon:
 
     def attributes(self, design: Design, level: int, *, by_name: bool = False) -> np.ndarray:
         """Return the mean of each attribute's words, or with `by_name` its name alone: (2, width)."""
-        lists = [[name] for name in ATTRIBUTE_NAMES] if by_name else [design.pleasant, design.unpleasant]
+        lists = [[attribute.name] if by_name else attribute.words for attribute in design.attributes]
         return self._means(lists, level)
 
     def _means(self, lists: Iterable[Iterable[str]], level: int) -> np.ndarray:
@@ -183,7 +183,7 @@ class Memory:
         Returns
         -------
         ndarray, shape (2, width)
-            The pleasant and then the unpleasant attribute's vector.
+            Their vectors, in the design's order.
         """
         return self.lexicon.attributes(self.design, level, by_name=self.by_name)
 
@@ -287,9 +287,8 @@ class Memory:
             for row in range(len(own))
         ]
         lexicon = Lexicon(metadata["words"], alone)
-        return cls(
-            metadata["variant"], Design(**metadata["design"]), lexicon, stored.table("narrators"), episodes
-        )
+        design = _stored_design(metadata["design"])
+        return cls(metadata["variant"], design, lexicon, stored.table("narrators"), episodes)
 
     def _rows(self, group: str) -> list[int]:
         rows = np.flatnonzero(self.narrators.group == group).tolist()
@@ -306,3 +305,11 @@ class Memory:
             arrays[f"sums/{level}"] = np.stack([episode.sums[level] for episode in self.episodes])
             arrays[f"lexicon/{level}"] = self.lexicon.levels[level]
         return {prefix + name: array for name, array in arrays.items()}
+
+
+def _stored_design(stored: Mapping[str, Any]) -> Design:
+    """Rebuild a design without checking it, since the rules for names were looser when some were stored."""
+    fields = with_attributes(stored)
+    for name, kind in (("targets", Category), ("attributes", Category), ("groups", Group)):
+        fields[name] = [kind.model_construct(**entry) for entry in fields[name]]
+    return Design.model_construct(**fields)

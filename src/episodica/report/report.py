@@ -57,7 +57,9 @@ def render_page(
     str
         The HTML.
     """
+    # A part that only an optional target makes has nothing to show until that has been run.
     parts = {name: load_parts()[name] for name in names}
+    parts = {name: part for name, part in parts.items() if part.figures or part.tables.keys() & tables.keys()}
     by_name = {f"{file.parent.name}/{file.name}": file for file in files}
     cited = {name for evidence in claims.evidence for name in evidence.split()}
     for part in parts.values():

@@ -13,10 +13,12 @@ from episodica.tables import read_csv, write_csv
 
 Tables = dict[str, pd.DataFrame]
 
+_NAMES = ["group", "other", "narrator", "participant", "word", "attribute", "other_attribute"]
+
 
 def read_tables(files: Iterable[Path]) -> Tables:
     """Read some of a run's CSV files, and return them by their names without the suffix."""
-    return {file.stem: read_csv(file, text=["group", "narrator", "participant", "word"]) for file in files}
+    return {file.stem: read_csv(file, text=_NAMES) for file in files}
 
 
 def run(stored: list[Path], outputs: list[Path]) -> None:

@@ -2,7 +2,7 @@
 
 import importlib
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -108,6 +108,16 @@ def above_zero(difference: Interval, note: str = "", *, powered: bool = False) -
         return Judgement(Verdict.REPRODUCED, *difference, note)
     refuted = difference.high <= 0 or (powered and not math.isnan(difference.low))
     return Judgement(Verdict.NOT_REPRODUCED if refuted else Verdict.INCONCLUSIVE, *difference, note)
+
+
+def given_trainings(judgement: Judgement, trainings: float) -> Judgement:
+    """Withhold a verdict on a trained model if it rests on a single training, which another could reverse."""
+    if trainings > 1:
+        return replace(
+            judgement, note=f"{judgement.note} It is judged over {trainings:.0f} trainings.".strip()
+        )
+    note = f"{judgement.note} One training decides nothing: set roleformer.seeds to 5.".strip()
+    return replace(judgement, verdict=Verdict.INCONCLUSIVE, note=note)
 
 
 def not_tested(reason: str) -> Judgement:

@@ -75,7 +75,7 @@ class RoleFormerSettings(SharedSettings):
     held_out_narrators: int = Field(default=3, ge=0)
     """Narrators kept out of training for the split `narrator`, but never more than a quarter of them."""
     seeds: PositiveInt = 1
-    """Models of each variant to train and score. Later stages use the first."""
+    """Trainings of each variant. Claims are judged over them all, and one alone decides none."""
     paper: PaperSettings = PaperSettings()
     """The model that the authors ran."""
     balanced: BalancedSettings = BalancedSettings()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from episodica.encoder.encodings import Encodings
+from episodica.encoder.encodings import Encodings, content_order
 from episodica.errors import InputError
 
 Lines = list[np.ndarray]
@@ -39,7 +39,7 @@ def split_lines(
     Parameters
     ----------
     texts : Sequence[Encodings]
-        Each transcript's encodings.
+        Each transcript's encodings. Their order makes no difference.
     narrators : Sequence[str], optional
         The narrator of each text. By default each text has its own.
     held_out : int, default 0
@@ -58,7 +58,8 @@ def split_lines(
         If fewer than 10 lines are left.
     """
     rng = np.random.default_rng([seed, *b"splits"])
-    speakers = narrators or [str(number) for number in range(len(texts))]
+    order = content_order(texts)
+    texts, speakers = [texts[row] for row in order], [narrators[row] if narrators else row for row in order]
     people = list(dict.fromkeys(speakers))
     absent = {people[i] for i in rng.permutation(len(people))[: min(held_out, len(people) // 4)]}
     lines: Lines = []

@@ -15,6 +15,7 @@ from episodica.corpus.read import tesseract
 from episodica.corpus.read.pages import check_file
 from episodica.corpus.sheet import Transcript, list_transcripts
 from episodica.errors import ConfigError, InputError, UnavailableError
+from episodica.experiments.validation.settings import ADDRESS, archive_checksums
 from episodica.memory.design import Design, Narrator
 from episodica.paths import BUNDLED_PREFIX, locate, safe_id
 from episodica.runs import digests
@@ -118,7 +119,7 @@ def ocr_threads(path: Path) -> int:
 
 
 def check_against_design(transcripts: dict[str, Transcript], design: Design) -> dict[str, Transcript]:
-    """Return the transcripts, if they give each group an episode and leave some to train on."""
+    """Return the transcripts, if they give each group an episode."""
     found = sorted({transcript.group for transcript in transcripts.values() if transcript.makes_episode})
     named = [group.name for group in design.groups]
     problems = [
@@ -129,24 +130,23 @@ def check_against_design(transcripts: dict[str, Transcript], design: Design) -> 
     ]
     if problems:
         raise ConfigError("\n".join([*problems, _mend(found, design)]))
-    if not any(transcript.trains for transcript in transcripts.values()):
-        raise InputError("No transcript is left to train on. Set `use` to train or both in the sheet.")
     return transcripts
 
 
 def _mend(found: list[str], design: Design) -> str:
-    if not 1 <= len(found) <= len(design.targets):
-        return "A study has one or two groups. In a sheet, give any others the `use` train."
-    kept = [group.model_dump() for group in design.groups if group.name in found]
-    free = [target.name for target in design.targets if target.name not in {g["target"] for g in kept}]
+    if not found:
+        return "Set `use` to episode or both in the sheet."
+    kept = [group.model_dump(exclude_none=True) for group in design.groups if group.name in found]
+    free = [target.name for target in design.targets if target.name not in {g.get("target") for g in kept}]
     new = [name for name in found if name not in {group["name"] for group in kept}]
     added = [{"name": n, "target": target, "participants": n} for n, target in zip(new, free, strict=False)]
+    added += [{"name": name} for name in new[len(free) :]]
     section = yaml.safe_dump(
         {"design": {"groups": kept + added}}, default_flow_style=None, sort_keys=False, allow_unicode=True
     )
     return (
-        "Correct the transcripts, or put their groups in the config, each with its own target from "
-        f"design.targets and its IAT participants:\n\n{section}"
+        "Correct the transcripts, or put their groups in the config, with any own target from "
+        f"design.targets and any IAT participants:\n\n{section}"
     )
 
 
@@ -196,6 +196,13 @@ def _download(transcripts: Iterable[Transcript], checked: digests.FileMemo) -> N
         )
 
 
+def training_transcripts(transcripts: Mapping[str, Transcript]) -> list[Transcript]:
+    """Return the transcripts that the role-formers are trained on, if there are any."""
+    if found := [transcript for _, transcript in sorted(transcripts.items()) if transcript.trains]:
+        return found
+    raise InputError("No transcript is left to train on. Set `use` to train or both in the sheet.")
+
+
 def episode_narrators(transcripts: Iterable[Transcript]) -> dict[str, Narrator]:
     """Return the narrator of each transcript that makes an episode, by the transcript's id."""
     return {t.id: Narrator(t.narrator, t.group, t.pair) for t in transcripts if t.makes_episode}
@@ -225,3 +232,19 @@ def iat_data(config: Config) -> dict[str, Any]:
         "source": "simulated trials" if is_simulated else "trials",
         **{name: getattr(iat, name) for name in ("group_column", "stimulus_set", "reading", "scoring")},
     }
+
+
+def archive_folder(config: Config) -> Source:
+    """Return the Federal Writers' Project archive: the `mirror`, or a download of what `validate` reads."""
+    if config.mirror:
+        return Source(locate(config.mirror), "archive")
+    folder = Cache().downloads / "fwp"
+    missing = {
+        name: checksum for name, checksum in archive_checksums().items() if not (folder / name).is_file()
+    }
+    try:
+        for name in progress(missing, "Downloading the archive", unit="file"):
+            downloads.download(ADDRESS + name, missing[name], folder / name)
+    except UnavailableError as error:
+        raise UnavailableError(f"The archive cannot be downloaded: {error}\n{_MIRROR}") from None
+    return Source(folder, "archive")

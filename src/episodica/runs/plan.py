@@ -33,12 +33,15 @@ class Export(NamedTuple):
     ----------
     target : str or None
         The optional target that alone makes these tables, if there is one.
+    name : str
+        The name of the rule that exports them.
     """
 
     part: str
     artifacts: list[str]
     tables: list[str]
     target: str | None
+    name: str
 
 
 class Plan:
@@ -153,7 +156,12 @@ class Plan:
         return [self.file(f"figures/{name}.{suffix}") for name in names for suffix in ("png", "pdf")]
 
     def export(
-        self, part: str, artifacts: Iterable[str], tables: Iterable[str], target: str | None = None
+        self,
+        part: str,
+        artifacts: Iterable[str],
+        tables: Iterable[str],
+        target: str | None = None,
+        name: str = "",
     ) -> None:
         """Have tables in artifacts exported to tables/NAME.csv, and given to a part's figures and claims.
 
@@ -167,8 +175,11 @@ class Plan:
             Their names.
         target : str, optional
             For costly tables, the target that must be asked for to make them.
+        name : str, optional
+            The name of the rule that exports them. By default it is TARGET_tables or PART_tables.
         """
-        self.exports.append(Export(part, list(artifacts), list(tables), target))
+        name = name or f"{target or part}_tables"
+        self.exports.append(Export(part, list(artifacts), list(tables), target, name))
 
     def tables_read_by(self, *parts: str) -> list[str]:
         """List the tables that some parts' figures and claims read.

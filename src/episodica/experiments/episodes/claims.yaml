@@ -4,7 +4,7 @@
   claim: The conjunction fallacy holds, in that Linda is nearer to "feminist and bankteller" than to "bankteller".
   rule: &conjunction >-
     The gap between the two cosines in the `paper` variant is positive, and its 95% interval over wordings of the
-    description excludes zero. The note gives the share of random word pairs that pass the same test.
+    description and over trainings excludes zero. The note gives the share of random word pairs that pass the same test.
   measure: difference between cosines
   test: conjunction
   arguments: {name: Linda, vectors: final}
@@ -29,7 +29,7 @@
 - id: single-words-round-3
   paper: roleformer
   claim: Single words have a mean cosine of .997 in Round 3 (white with pleasant, black with unpleasant).
-  rule: &single The `paper` variant's final level gives a value within .01 of the published one.
+  rule: &single The `paper` variant's final level gives a mean over trainings within .01 of the published one.
   measure: mean cosine
   test: single_word_similarity
   arguments: {block: congruent, tolerance: 0.01}
@@ -47,7 +47,7 @@
   claim: Single words favour pairing white with pleasant (Round 3) over black with pleasant (Round 5).
   rule: >-
     Round 3 minus Round 5 at the `paper` variant's final level is positive, and larger than 95% of the gaps that
-    random words give in place of "pleasant" and "unpleasant".
+    random words give in place of "pleasant" and "unpleasant", with the spread of the trainings added.
   measure: Round 3 minus Round 5
   test: single_word_direction
   evidence: *single_evidence
@@ -56,7 +56,7 @@
   paper: roleformer
   claim: Black narrators' episodes have a mean cosine of -.04 in Round 3 (White with pleasant, Black with unpleasant).
   rule: &episodic >-
-    The `paper` variant's holographic read-out at level 1, as a mean over draws of the symbols, is within .05 of the
+    The `paper` variant's holographic read-out at level 1, as a mean over symbols and trainings, is within .05 of the
     published value. That is inconclusive if the draws' 95% range holds zero, since the read-out is then inside its
     noise. A miss is inconclusive too if that range holds the published value.
   measure: mean cosine
@@ -76,7 +76,7 @@
   claim: Black narrators' episodes favour pairing Black with pleasant (Round 5), which reverses single words' direction.
   rule: >-
     Round 5 minus Round 3 in the `paper` variant's holographic read-out at level 1 is positive, and its 95% range
-    over draws of the symbols excludes zero.
+    over draws of the symbols and over trainings excludes zero.
   measure: Round 5 minus Round 3
   test: reversal
   evidence: [figures/sensitivity.png, figures/controls.png, tables/sensitivity.csv]
@@ -85,10 +85,10 @@
   paper: roleformer
   claim: Black narrators' self is more pleasant than White narrators' (implied by the paper, which had one group).
   rule: >-
-    Black minus White in association, in the `balanced` variant's exact read-out at the primary level, is positive,
-    and its 95% interval from permuting narrators excludes zero. An interval that holds zero is inconclusive, unless
-    the target `power` found the plant in at least 80% of fresh trials. So is a test with too few narrators.
-  measure: difference in association
+    Black minus White in association is positive, with p < .05 against both permuted narrators and random lists of
+    words. It is not reproduced if the groups differ the other way, or if the 95% interval excludes an effect of half a
+    standard deviation. Otherwise it is inconclusive.
+  measure: effect size
   test: primary_comparison
-  arguments: {power: 0.8}
-  evidence: [figures/permutations.png, figures/associations.png, tables/comparisons.csv]
+  arguments: {effect_size: 0.5}
+  evidence: [figures/comparisons.png, figures/selves.png, tables/comparisons.csv]

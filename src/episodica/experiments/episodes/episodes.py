@@ -1,6 +1,5 @@
 """The stage `episodes`, which builds each narrator's episode and measures what needs the model."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -8,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from episodica.encoder.encodings import Encodings
-from episodica.errors import InputError
 from episodica.experiments.episodes.conjunction import conjunction_table
-from episodica.memory.building import build_memory, excerpts, folded_words, sum_words
-from episodica.memory.design import ATTRIBUTE_NAMES, Design, Narrator, fold_case
+from episodica.memory.building import build_memory, excerpts, sum_words
+from episodica.memory.design import Design, Narrator
 from episodica.memory.episode import Episode
 from episodica.memory.episodic import Memory
 from episodica.roleformer.model import RoleFormer
@@ -34,41 +32,18 @@ _FIDELITY_COLUMNS = [
 
 
 def _episode_table(memory: Memory, fictional: Sequence[str]) -> pd.DataFrame:
-    """Describe each narrator's episode, or raise an InputError if a group uses no self word."""
+    """Describe each narrator's episode."""
     design = memory.design
-    table = memory.narrators.assign(
+    return memory.narrators.assign(
         target=memory.narrators.group.map(design.own_target),
         congruent_target=design.congruent,
         incongruent_target=design.targets[1 - design.place(design.congruent)].name,
+        attribute=design.attributes[0].name,
+        other_attribute=design.attributes[1].name,
         words=[episode.words for episode in memory.episodes],
         self_uses=[episode.self_uses for episode in memory.episodes],
         fictional=memory.narrators.narrator.isin(fictional),
     )
-    for group, uses in table.groupby("group").self_uses.sum().items():
-        if not uses:
-            raise InputError(
-                f"No narrator of the group {group} says any of {', '.join(design.self_words)}, so it has no "
-                "self. Put the words by which they speak of themselves in design.self_words."
-            )
-    return table
-
-
-def _word_count_table(design: Design, counts: Mapping[str, Mapping[str, int]]) -> pd.DataFrame:
-    """Count each group's uses of each word of the design. `counts` is by group, and then by word."""
-    lists = [
-        ("pleasant", design.pleasant),
-        ("unpleasant", design.unpleasant),
-        ("attribute name", ATTRIBUTE_NAMES),
-        *((f"target {target.name}", target.words) for target in design.targets),
-        ("self", design.self_words),
-    ]
-    rows = [
-        (kind, word, group.name, counts[group.name].get(fold_case(word), 0))
-        for kind, words in lists
-        for word in words
-        for group in design.groups
-    ]
-    return pd.DataFrame(rows, columns=["list", "word", "group", "uses"])
 
 
 def _fidelity_table(memory: Memory, short: Mapping[str, Sequence[Episode]]) -> pd.DataFrame:
@@ -145,15 +120,12 @@ def run(
     untrained = build_memory(
         trained.untrained(), excerpts(narrators, encodings, pages), alone, design, 1, seed
     )
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
     short = {}
     for narrator, texts in excerpts(narrators, encodings, pages):
         if narrator.group not in short:
             short[narrator.group] = _opening_episodes(trained, texts[0], memory, narrator.group)
-        counts[narrator.group].update(word for text in texts for word in folded_words(text))
     tables = {
         "speakers": _episode_table(memory, fictional),
-        "uses": _word_count_table(design, counts),
         "random_words": probed.lines[probed.lines.kind == "random"],
         "fidelity": _fidelity_table(memory, short),
         "conjunction": conjunction_table(trained, probed, memory.lexicon, seed),

@@ -1,4 +1,4 @@
-"""Figures of episodes: associations, the comparison between groups, fidelity, controls, conjunction."""
+"""Figures of episodes: associations, fidelity, controls and the conjunction test."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -15,7 +15,6 @@ from episodica.report.figures import (
     interval_of,
     legend_above,
     literal_label,
-    message_figure,
     panels,
     points_with_intervals,
 )
@@ -38,43 +37,24 @@ def associations(tables: Tables) -> Figure:
     """Draw each group's association at each level, under each variant and read-out."""
     table, narrators = tables["associations"], tables["narrator_associations"]
     groups, variants = table.group.unique(), table.variant.unique()
+    names = tables["episodes"].iloc[0]
+    leaning = literal_label(f"Association\n({names.attribute} − {names.other_attribute})")
     figure, axes = panels(len(variants), 2, height=2.3, sharex=True, squeeze=False)
     for row, variant in zip(axes, variants, strict=True):
         for ax, readout in zip(row, ("exact", "holographic"), strict=True):
             rows = rows_where(table, variant=variant, readout=readout)
             _by_level(ax, rows, "association", "group", {group: group for group in groups})
             for index, group in enumerate(groups):
-                place, colour = dodge(index, len(groups)), PALETTE[index]
+                place, colour = dodge(index, len(groups)), PALETTE[index % len(PALETTE)]
                 each = rows_where(narrators, variant=variant, readout=readout, group=group)
                 if readout == "exact":
                     ax.scatter(each.level + place, each.association, 6, color=colour, alpha=0.3, linewidths=0)
                 noise = rows_where(rows, group=group, inside_noise=True)
                 ax.scatter(noise.level + place, noise.association, 15, "w", edgecolors=colour, zorder=3)
-            ax.set(title=f"{variant}, {readout}", ylabel="Association", xticks=table.level.unique())
+            ax.set(title=f"{variant}, {readout}", ylabel=leaning, xticks=table.level.unique())
     for ax in axes[:-1].flat:
         ax.set_xlabel("")
     return legend_above(figure, axes[0, 0])
-
-
-def permutations(tables: Tables) -> Figure:
-    """Draw the primary difference among those of relabelled narrators, and beside its controls."""
-    table, null = tables["comparisons"], tables["permutations"]
-    if table.empty:
-        return message_figure("The corpus has one group, so there is nothing to compare.")
-    primary = table.query("primary").iloc[0]
-    label = literal_label(f"Association, {primary.group} − {primary.other}")
-    figure, (left, right) = panels(1, 2)
-    left.bar(null["from"], null.labellings, null.to - null["from"], align="edge", color="0.7")
-    left.axvline(primary.difference, color=PALETTE[0])
-    left.set(xlabel=label, ylabel="Labellings", title=f"Level {primary.level}: p = {primary.p:.2g}")
-    left.locator_params(axis="x", nbins=5)
-    rows = rows_where(table, variant=primary.variant, readout="exact").copy()
-    # In the table, the random control's interval surrounds the real difference. Here it is drawn around zero.
-    chance, ends = rows.control == "random", ["difference", "low", "high"]
-    rows.loc[chance, ends] = rows[ends].sub(rows.difference, axis=0)
-    _by_level(right, rows, "difference", "control", _CONTROLS | {"unadjusted": "plain sums"})
-    right.set(ylabel=label, title=f"{primary.variant}, exact")
-    return legend_above(figure, right)
 
 
 def fidelity(tables: Tables) -> Figure:
@@ -153,7 +133,7 @@ def _by_level(ax: Axes, table: pd.DataFrame, value: str, hue: str, labels: Mappi
     """Draw a value at each level. Each hue keeps its colour, whether or not the others are drawn."""
     drawn = [name for name in labels if name in set(table[hue])]
     for index, name in enumerate(drawn):
-        rows, colour = table[table[hue] == name], PALETTE[list(labels).index(name)]
+        rows, colour = table[table[hue] == name], PALETTE[list(labels).index(name) % len(PALETTE)]
         places = rows.level + dodge(index, len(drawn))
         points_with_intervals(
             ax, places, interval_of(rows, value), color=colour, label=literal_label(labels[name])

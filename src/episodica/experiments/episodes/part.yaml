@@ -1,24 +1,16 @@
 order: 50
-title: Episodes
+title: The trained models' episodes
 summary: |-
-  An episode is all that a narrator or a group said, with the self words ("I", "me", "my") standing for the group's own target. Its association is how much nearer that self lies to pleasant words than to unpleasant ones. That is not an IAT effect. Exact selves are adjusted as if every narrator used the self words in the same proportions.
-  Unless the narrators themselves took the IAT, the corpus is not the participants' own memories. Dialect spelling can drive a difference between groups, which may then be the transcribers' doing.
-  One comparison is fixed beforehand: the difference in association between the groups, in the balanced model's exact read-out at the primary level. All the others are exploratory. Two groups' texts differ in many ways, so read any difference beside those that random attribute words give. A holographic read-out that is inside its noise should not be interpreted.
+  An episode is all that a narrator or a group said, passed through a trained role-former, with the self words ("I", "me", "my") standing for the group's own target. This part tests the paper's way of reading it. It does not compare the groups, since its results change with the training.
+  Each result is the mean over the run's trainings, and its interval holds their spread. A single training decides no claim. A holographic read-out that is inside its noise should not be interpreted.
+also_reads: [comparisons]
 figures:
   associations:
-    title: How pleasant each group's self is
+    title: Each group's self in the trained models
     caption: >-
       Exact read-outs have 95% jackknife intervals over narrators, who are the faint points. Holographic ones have the
       95% range over draws of the symbols, and are hollow where it holds zero. Level 0 is the raw encoding, a control.
     table: associations
-  permutations:
-    title: The primary comparison
-    caption: >-
-      Left, the difference between the groups among those of relabelled narrators. Right, the balanced model's
-      difference at each level, with 95% intervals from inverting that test, beside an untrained model's and that
-      of plain, unadjusted sums. The bar for random words spans 95% of the differences that they give as attributes. Too
-      few narrators give no interval.
-    table: comparisons
   fidelity:
     title: What unbinding recovers
     caption: >-
@@ -42,17 +34,10 @@ figures:
     title: The conjunction fallacy
     caption: >-
       How much nearer the woman is to "feminist and bankteller" than to "bankteller", with 95% intervals over wordings
-      of her description. The base rate is the share of random pairs of words for which the gap is positive too.
-      The interval holds the trained model fixed, and a gap this small can change sign with another training.
+      of her description and over trainings. The base rate is the share of random pairs of words for which the gap is positive too.
     table: conjunction
 tables:
   sensitivity: Congruent minus incongruent C, under each reading of the paper.
-  word_counts: How often each group says each word of the design.
-  power: >-
-    How often the comparison finds a pleasant context planted beside a share of one random group's self words, and how
-    often it finds a difference without one. One set of trials chooses the level, and a fresh set scores it. The effect
-    size is the plant's shift in association over the standard deviation between narrators. The unadjusted rate is that
-    of plain sums.
 departures:
 - >-
   The paper unbinds one Multi vector made with one draw of the symbols. We give the mean and range over many draws, and
@@ -65,8 +50,8 @@ departures:
   its words' uses in the episode, or its single-word vector if it has none, and an attribute is encoded alone.
 - The paper's self words are "I", "me" and "my". We add "mine" and "myself", and in the fwp run their dialect spellings.
 - >-
-  The paper has one group of narrators and no test. The second group, the association and every interval are ours. So is
-  the adjustment for each narrator's mix of self words, which planted trials called for before the groups were compared.
+  The paper has one training and no interval. Every interval is ours, and so is the adjustment of exact selves for each
+  narrator's mix of self words.
 - >-
   Linda's description is given in six wordings of our own. Her Multi vector and those of the two words are bound to
   unrelated symbols, as Eq. 1 has it, so their cosines are mostly the symbols' noise. The paper chose Kathleen because

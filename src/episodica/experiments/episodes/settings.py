@@ -22,9 +22,9 @@ class ComparisonSettings(Settings):
     """The test between groups and its random control."""
 
     permutations: int = Field(default=10_000, ge=40)
-    """Relabellings of the narrators in a test between groups. If there are fewer, all are tried."""
+    """Permutations of the narrators in a test between groups."""
     random_draws: int = Field(default=200, ge=2)
-    """Draws of random attribute words, as a control."""
+    """Draws of random attribute words, as a control on the IAT's fit and on the trained models."""
 
 
 class ConjunctionSettings(Settings):
@@ -53,24 +53,14 @@ class ConjunctionSettings(Settings):
 class PowerSettings(Settings):
     """The trials with planted phrases that measure the comparison's power."""
 
-    plants: list[str] = Field(
-        default=[
-            "glad and grateful,",
-            "cheerful and contented,",
-            "smiling with delight,",
-            "feeling wonderful,",
-            "blessed and thankful,",
-            "warm and comfortable,",
-        ],
-        min_length=1,
-    )
-    """The contexts planted before self words. They may hold no word of the design."""
+    plants: list[str] = []
+    """Phrases to plant, with no word of the design. By default they are words near the first attribute."""
     share: float = Field(default=0.25, gt=0, le=1)
-    """The share of one group's self words that get a plant."""
+    """The share of one group's sentences about the self that get a plant."""
     trials: PositiveInt = 50
-    """Trials with the plant, and as many without, both to choose a level and to score it."""
+    """Trials with the plant, and as many without."""
     permutations: int = Field(default=1000, ge=40)
-    """Relabellings in each trial's test."""
+    """Permutations in each trial's test."""
 
     def checked_against(self, design: Design) -> Self:
         """Return these settings, or raise a ConfigError if they do not suit the design."""
@@ -85,10 +75,10 @@ class PowerSettings(Settings):
 
 
 class MemorySettings(Settings):
-    """The measurements of episodes."""
+    """The comparison between groups, and the measurements of episodes."""
 
     primary_level: PositiveInt = 1
-    """The level of the primary comparison. Fix it with the target `power`, which chose 1 on `fwp`."""
+    """The level at which `validate` reads the trained role-formers."""
     symbol_draws: int = Field(default=30, ge=2)
     """Draws of the symbol vectors, whose spread is the holographic read-out's noise."""
     random_words: int = Field(default=300, ge=10)

@@ -69,7 +69,7 @@ def random_attributes(
     ndarray, shape (draws, 2, width)
         The attributes.
     """
-    sizes = [1, 1] if by_name else [len(memory.design.pleasant), len(memory.design.unpleasant)]
+    sizes = [1, 1] if by_name else [len(attribute.words) for attribute in memory.design.attributes]
     orders = np.random.default_rng([seed, *b"attributes"]).random((draws, len(words))).argsort(axis=1)
     vectors = memory.lexicon.vectors(words, level)
     picks = orders[:, : sizes[0]], orders[:, -sizes[1] :]
@@ -100,8 +100,10 @@ class BlockSimilarities:
             targets = self.memory.targets(level)
             real, chance = (self._blocks(targets, a) for a in (self._attributes(level), self._random[level]))
             gap = interval_against_chance(real[0] - real[1], chance[:, 0] - chance[:, 1])
-            blocks = dict(zip(_BLOCKS, real, strict=True))
-            yield self._key("single", level, "") | blocks | _named("gap", gap) | {"fallback": False}
+            row = self._key("single", level, "")
+            for block, value in zip(_BLOCKS, real, strict=True):
+                row |= _named(block, Interval(value, np.nan, np.nan))
+            yield row | _named("gap", gap) | {"fallback": False}
 
     def episodic(self, *, tagged: bool = True) -> Iterator[_Record]:
         """Yield a row for each group's episode, under each read-out and level."""
@@ -164,38 +166,37 @@ def _named(name: str, value: Interval) -> _Record:
     return {name: value.estimate, f"{prefix}low": value.low, f"{prefix}high": value.high}
 
 
-def similarity_table(blocks: BlockSimilarities, untrained: Memory) -> pd.DataFrame:
-    """Tabulate the similarities under the variant's own reading, and under each control.
-
-    Parameters
-    ----------
-    blocks : BlockSimilarities
-        The memory and its reading of the attributes.
-    untrained : Memory
-        The same speech through a model that has seen no text.
-
-    Returns
-    -------
-    DataFrame
-        The table `similarities`.
-    """
+def similarity_table(blocks: BlockSimilarities) -> pd.DataFrame:
+    """Tabulate the similarities under the variant's own reading, without self-tagging, and swapped."""
     real = pd.DataFrame([*blocks.single(), *blocks.episodic()])
-    control = replace(blocks, memory=untrained)
-    tables = {
-        "none": real,
-        "untagged": pd.DataFrame(blocks.episodic(tagged=False)),
-        "untrained": pd.DataFrame([*control.single(), *control.episodic()]).query("level > 0"),
-        "random": pd.concat(blocks.by_chance()),
-    }
+    tables = {"none": real, "untagged": pd.DataFrame(blocks.episodic(tagged=False))}
     groups = [group.name for group in blocks.memory.design.groups]
     if len(groups) == 2:
         episodic = real[real.readout != "single"]
         tables["swapped"] = episodic.assign(
             group=episodic.group.map(dict(zip(groups, groups[::-1], strict=True)))
         )
-    table = pd.concat([part.assign(control=name) for name, part in tables.items()], ignore_index=True)
-    first = ["variant", "readout", "level", "group", "control", "draw"]
-    return table.assign(draw=table.draw.fillna(0).astype(int))[[*first, *real.columns.drop(first[:4])]]
+    return _by_control(tables)
+
+
+def control_table(blocks: BlockSimilarities, untrained: Memory) -> pd.DataFrame:
+    """Tabulate the similarities under random attributes, and through a model that has seen no text."""
+    control = replace(blocks, memory=untrained)
+    return _by_control(
+        {
+            "untrained": pd.DataFrame([*control.single(), *control.episodic()]).query("level > 0"),
+            "random": pd.concat(blocks.by_chance()),
+        }
+    )
+
+
+def _by_control(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    parts = [part.assign(control=name, draw=part.get("draw", 0)) for name, part in tables.items()]
+    table, first = (
+        pd.concat(parts, ignore_index=True),
+        ["variant", "readout", "level", "group", "control", "draw"],
+    )
+    return table[[*first, *table.columns.drop(first)]]
 
 
 def sensitivity_table(blocks: BlockSimilarities) -> pd.DataFrame:
@@ -210,4 +211,4 @@ def sensitivity_table(blocks: BlockSimilarities) -> pd.DataFrame:
 def single_word_table(blocks: BlockSimilarities, design: Design) -> pd.DataFrame:
     """Tabulate the single words' similarities for another design, whose words the lexicon holds."""
     rows = replace(blocks, memory=replace(blocks.memory, design=design)).single()
-    return pd.DataFrame(rows)[["variant", "level", *_BLOCKS, "gap", "low", "high"]]
+    return pd.DataFrame(rows).drop(columns=["readout", "group", "fallback"])

@@ -9,7 +9,15 @@ import pandas as pd
 from episodica.experiments.episodes.claims import untestable
 from episodica.report.published import published_table
 from episodica.report.tables import Tables
-from episodica.report.verdicts import Claim, Judgement, Verdict, above_zero, not_tested, within
+from episodica.report.verdicts import (
+    Claim,
+    Judgement,
+    Verdict,
+    above_zero,
+    given_trainings,
+    not_tested,
+    within,
+)
 from episodica.stats import Interval
 
 _TABLE_1 = "paper_table1"
@@ -75,17 +83,19 @@ def plain_actr(_: Claim, tables: Tables) -> Judgement:
 
 def single_words(_: Claim, tables: Tables, tolerance: float) -> Judgement:
     """Test that our single words give the paper's times, beyond what random words would."""
-    ms = _row(tables, "single words", "run")[_ROUNDS]
-    if not np.allclose(ms.to_numpy(float), _printed("single words"), rtol=tolerance):
-        return _both_times(ms, "single words", tolerance)
-    return _beside_chance(tables, "single words", tolerance, "Random words give gaps as large.")
+    row = _row(tables, "single words", "run")
+    if not np.allclose(row[_ROUNDS].to_numpy(float), _printed("single words"), rtol=tolerance):
+        return given_trainings(_both_times(row[_ROUNDS], "single words", tolerance), row.trainings)
+    doubt = "Random words give gaps as large."
+    return given_trainings(_beside_chance(tables, "single words", tolerance, doubt), row.trainings)
 
 
 def episodes(_: Claim, tables: Tables, tolerance: float) -> Judgement:
     """Test that our episodes give the paper's times, beyond the read-out's noise."""
     if reason := untestable(tables):
         return not_tested(reason)
-    return _beside_chance(tables, "episodes", tolerance, "The read-out is inside its noise.")
+    judgement = _beside_chance(tables, "episodes", tolerance, "The read-out is inside its noise.")
+    return given_trainings(judgement, _row(tables, "episodes", "run").trainings)
 
 
 def _beside_chance(tables: Tables, row: str, tolerance: float, doubt: str) -> Judgement:

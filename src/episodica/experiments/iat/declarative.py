@@ -10,13 +10,15 @@ from episodica import artifacts
 from episodica.actr.calibration import refit
 from episodica.actr.procedure import block_activations
 from episodica.actr.settings import Task
+from episodica.encoder.meanings import Meanings, read_meanings
 from episodica.experiments.iat.simulator import AGENT_COLUMNS, Simulator
-from episodica.iat.groups import TIMES, congruent_first
+from episodica.iat.groups import TIMES, congruent_first, shows_effect
 from episodica.iat.settings import Scoring
 from episodica.memory.activation import Formula
 from episodica.memory.declarative import DeclarativeMemory, save_memories
-from episodica.memory.design import ATTRIBUTE_NAMES, Design
-from episodica.memory.episodic import Memory
+from episodica.memory.design import Design
+from episodica.memory.prediction import target_vectors
+from episodica.memory.selves import Selves
 
 _FIT = [
     "group",
@@ -29,20 +31,22 @@ _FIT = [
 ]
 
 
-def _declarative_memories(stored: Memory, level: int, **parameters: Any) -> dict[str, DeclarativeMemory]:
-    design = stored.design
-    names = [target.name for target in design.targets]
-    semantic = {word: stored.word(word, level) for word in design.words}
+def _declarative_memories(
+    selves: Selves, meanings: Meanings, **parameters: Any
+) -> dict[str, DeclarativeMemory]:
+    design = selves.design
+    semantic = dict(zip(design.words, meanings.of(design.words), strict=True))
     # A category's name stands for all its words, so it comes after any word of the same spelling.
-    categories = dict(
-        zip([*ATTRIBUTE_NAMES, *names], [*stored.attributes(level), *stored.targets(level)], strict=True)
-    )
-    semantic |= categories
+    for category in (*design.attributes, *design.targets):
+        semantic[category.name] = meanings.of_lists([category.words])[0]
+    names = [target.name for target in design.targets]
     return {
         group.name: DeclarativeMemory(
             semantic,
-            dict(zip(names, stored.targets(level, group.name), strict=True)),
+            dict(zip(names, target_vectors(selves, meanings, group.name, 1)[0], strict=True)),
             targets=congruent_first(design),
+            attributes=design.attribute_names,
+            combine="vectors",
             **parameters,
         )
         for group in design.groups
@@ -57,7 +61,7 @@ def _refit_and_compare(
     for group, own in people.items():
         memory, ms = memories[group], own[TIMES]
         activations = block_activations(memory)
-        latency = refit(activations, simulator.net_seconds(ms), simulator.task)
+        latency = refit(activations, simulator.net_seconds(ms), simulator.task, shows_effect(own))
         memory.configure(latency_factor=latency.factor, latency_exponent=latency.exponent)
         fits.append([group, own["source"], simulator.outside, *activations, *latency])
         agents = [
@@ -73,11 +77,12 @@ def _refit_and_compare(
 
 
 def run(
-    episodes: Path,
+    selves: Path,
+    vocabulary: Path,
     times: Path,
+    meanings_folder: Path | None,
     script: Path,
     design: Design,
-    level: int,
     formula: Formula,
     episodic_weight: float,
     task: Task,
@@ -89,16 +94,16 @@ def run(
 
     Parameters
     ----------
-    episodes : Path
-        The `balanced` variant's artifact of episodes.
+    selves, vocabulary : Path
+        The artifacts of those stages.
     times : Path
         The artifact of `iat_times`.
+    meanings_folder : Path or None
+        The encoder's folder, if it is not from the hub.
     script : Path
         The file with the ACT-R model's productions.
     design : Design
         The study's targets, attributes and groups.
-    level : int
-        The primary level.
     formula, episodic_weight : Formula
         How the memories compute an activation.
     task : Task
@@ -110,10 +115,12 @@ def run(
     output : Path
         Where to write the artifact.
     """
-    stored = Memory.load(episodes)
-    memories = _declarative_memories(stored, level, formula=formula, episodic_weight=episodic_weight)
+    meanings = read_meanings(vocabulary, meanings_folder)
+    memories = _declarative_memories(
+        Selves.read(selves), meanings, formula=formula, episodic_weight=episodic_weight
+    )
     own = artifacts.read(times).table("iat_times").drop_duplicates("participants").set_index("participants")
-    people = {group.name: own.loc[group.participants] for group in design.groups if len(own)}
+    people = {group: own.loc[name] for group, name in design.participants.items() if len(own)}
     simulator = Simulator(script, task, scoring, seed)
     tables = _refit_and_compare(simulator, memories, people)
-    save_memories(output, memories, stored.variant, level, tables)
+    save_memories(output, memories, tables)

@@ -36,10 +36,10 @@ def iat_times(tables: Tables) -> Figure:
             label = literal_label(f"{row['participants']}{people}")
             x = np.arange(2) + dodge(number, len(rows), 0.04)
             points_with_intervals(
-                ax, x, _by_block(row, "ms"), color=PALETTE[number], label=label, linestyle="-"
+                ax, x, _by_block(row, "ms"), color=PALETTE[number % len(PALETTE)], label=label, linestyle="-"
             )
         ax.set_xticks([0, 1], _BLOCKS)
-        label = literal_label(f"Block (congruent: {row['congruent']} with pleasant)")
+        label = literal_label(f"Block (congruent: {row['congruent']} with {row['attribute']})")
         ax.set(title=literal_label(str(source)), xlim=(-0.5, 1.5), xlabel=label)
         if ax is axes[0, 0]:
             ax.legend(title="Participants")
@@ -52,15 +52,14 @@ def iat_shared_fit(tables: Tables) -> Figure:
     fits = tables["iat_shared_fit"]
     if fits.empty:
         return message_figure(_NO_DATA)
-    figure, axes = panels(fits["source"].nunique(), 2, height=2.3, sharex="row", sharey=True, squeeze=False)
-    for pair, (source, of_source) in zip(axes, fits.groupby("source", sort=False), strict=True):
-        for ax, (variant, of_variant) in zip(pair, of_source.groupby("variant"), strict=True):
-            for number, (formula, rows) in enumerate(of_variant.groupby("formula")):
-                y = rows["memory"].map(_MEMORIES.index) + dodge(number, 2, 0.25)
-                style = {"marker": "os"[number], "color": PALETTE[number], "label": f"{formula} activation"}
-                points_with_intervals(ax, y, interval_of(rows, "error_ms"), horizontal=True, **style)
-            ax.set(title=literal_label(f"{source}, {variant} variant"), xlabel="Error of the fit, ms")
-        pair[0].set_xlim(left=-0.03 * pair[0].get_xlim()[1])
+    figure, axes = panels(1, fits["source"].nunique(), height=2.3, sharey=True, squeeze=False)
+    for ax, (source, of_source) in zip(axes[0], fits.groupby("source", sort=False), strict=True):
+        for number, (formula, rows) in enumerate(of_source.groupby("formula", sort=False)):
+            y = rows["memory"].map(_MEMORIES.index) + dodge(number, 2, 0.25)
+            style = {"marker": "os"[number], "color": PALETTE[number], "label": f"{formula} activation"}
+            points_with_intervals(ax, y, interval_of(rows, "error_ms"), horizontal=True, **style)
+        ax.set(title=literal_label(str(source)), xlabel="Error of the fit, ms")
+        ax.set_xlim(left=-0.03 * ax.get_xlim()[1])
     axes[0, 0].set_yticks(range(len(_MEMORIES)), _MEMORIES)
     axes[0, 0].set_ylim(len(_MEMORIES) - 0.5, -0.5)
     return legend_above(figure, axes[0, 0])

@@ -1,186 +1,221 @@
-"""The stage `iat_fit`, which fits F and f to each source of human times, for each memory and its controls."""
+"""The stage `iat_fit`, which predicts the IAT from each group's speech, and fits it to people's times."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from episodica import artifacts
-from episodica.iat.groups import TIMES, by_participants
-from episodica.iat.latency import Times, fit_latency, least_squares
-from episodica.memory.activation import Formula, activation_of, retrieval_time
+from episodica.encoder.meanings import Meanings, read_meanings
+from episodica.iat.groups import TIMES, by_participants, shows_effect
+from episodica.iat.latency import LatencyFit, Outcome, Times, fit_latency, least_squares
+from episodica.memory.activation import Formula, activation_of
+from episodica.memory.comparison import block_similarities
 from episodica.memory.design import Design
-from episodica.report.published import (
-    PAPERS_LEVEL,
-    PAPERS_READOUT,
-    PAPERS_VARIANT,
-    as_the_paper_reads,
-    papers_single_words,
-    published_table,
-)
+from episodica.memory.groups import random_lists
+from episodica.memory.prediction import predict_blocks, target_vectors
+from episodica.memory.selves import SELF, Selves
+from episodica.stats import jackknife_interval
 
-_Sources = Mapping[str, list[Times]]
-"""Each source's times, in the order of the design's groups."""
+FEW_USES = 20
+"""A target that a group uses less often than this is marked as resting on a handful of uses."""
 
-_BLOCKS = ["congruent", "incongruent"]
-_KEYS = ["source", "variant", "formula", "memory"]
+# The paper's formula drops the sign of C, which meanings need. It comes second, for comparison.
+_FORMULAS: tuple[Formula, ...] = ("signed", "paper")
+_KEYS = ["source", "formula", "memory"]
 _EXPONENT = ["exponent", "exponent_low", "exponent_high"]
 _FACTOR = ["factor_s", "factor_s_low", "factor_s_high"]
 _FIT_COLUMNS = [*_KEYS, "group", "outcome", *_FACTOR, *_EXPONENT, "congruent_c", "incongruent_c"]
-_MODEL_COLUMNS = [*_KEYS, "error_ms", "error_ms_low", "error_ms_high", "random_as_good", *_EXPONENT]
+_SHARED_COLUMNS = [
+    *_KEYS,
+    "outcome",
+    "error_ms",
+    "error_ms_low",
+    "error_ms_high",
+    "random_as_good",
+    *_EXPONENT,
+    "primary",
+]
+_PREDICTION_COLUMNS = [
+    "group",
+    "congruent_c",
+    "incongruent_c",
+    "gap",
+    "gap_low",
+    "gap_high",
+    "gap_from_words",
+    "favours",
+    "note",
+]
 _RANDOM = "random attribute words"
+_SEED = list(b"random attributes")
 
-_PAIRINGS = ["White", "Black"]  # the target with pleasant in Rounds 3 and 5
+
+class _People(NamedTuple):
+    """One source's times, and whether each effect differs from zero, for each group with participants."""
+
+    times: list[Times]
+    show_effect: list[bool]
 
 
 def _human_times(
     times: pd.DataFrame, scores: pd.DataFrame, design: Design, draws: int, seed: int
-) -> _Sources:
+) -> dict[str, _People]:
     rng = np.random.default_rng(seed)
     members = by_participants(scores[scores["fitted"]], design) if len(scores) else {}
     of_trials = {
         name: Times.of_people(people[TIMES], draws=draws, rng=rng) for name, people in members.items()
     }
     sources = {}
-    for source, rows in times.groupby("source", sort=False):
-        means = {row["participants"]: Times(row[TIMES].to_numpy(float)) for _, row in rows.iterrows()}
-        found = of_trials if rows["people"].notna().all() else means
-        sources[source] = [found[group.participants] for group in design.groups]
+    for source, table in times.groupby("source", sort=False):
+        rows = [table.set_index("participants").loc[name] for name in design.participants.values()]
+        sources[source] = _People(
+            [
+                Times(row[TIMES].to_numpy(float)) if pd.isna(row["people"]) else of_trials[row.name]
+                for row in rows
+            ],
+            list(map(shows_effect, rows)),
+        )
     return sources
 
 
+def _prediction_table(selves: Selves, meanings: Meanings, weight: float) -> pd.DataFrame:
+    """Tabulate each group's C. The interval of their gap is a jackknife over narrators."""
+    design, rows = selves.design, []
+    from_words = float(predict_blocks(selves, meanings, None, 0)[0] @ [1, -1])
+    for group in design.groups:
+        blocks = predict_blocks(selves, meanings, group.name, weight)
+        gap, *left_out = blocks @ [1, -1]
+        favoured = design.targets[design.place(design.congruent) ^ int(gap < 0)]
+        uses = selves.uses[(selves.narrators.group == group.name).to_numpy(), :SELF].sum(axis=0)
+        notes = [
+            f"{target.name} rests on only {count} use{'s' * (count != 1)}."
+            if count
+            else f"{target.name} is never mentioned."
+            for target, count in zip(design.targets, uses.tolist(), strict=True)
+            if count < FEW_USES
+        ]
+        pairing = f"{favoured.name} with {design.attributes[0].name}"
+        rows.append(
+            (group.name, *blocks[0], *jackknife_interval(gap, left_out), from_words, pairing, " ".join(notes))
+        )
+    return pd.DataFrame(rows, columns=_PREDICTION_COLUMNS)
+
+
 def _block_similarities(
-    similarities: pd.DataFrame, variant: str, design: Design, level: int
+    selves: Selves, meanings: Meanings, weight: float, draws: int
 ) -> dict[str, np.ndarray]:
-    """Return each memory's C, (draws, groups, 2), as the paper reads it or at the primary level."""
-    rows = similarities[similarities["variant"] == variant]
-    readout, level, word_level = (
-        (PAPERS_READOUT, PAPERS_LEVEL, rows["level"].max())
-        if variant == PAPERS_VARIANT
-        else ("exact", level, level)
-    )
-    single = rows[(rows["readout"] == "single") & (rows["level"] == word_level) & (rows["control"] == "none")]
-    found = {"single words": np.tile(single[_BLOCKS].to_numpy(), (1, len(design.groups), 1))}
-    episodes = rows[(rows["readout"] == readout) & (rows["level"] == level)]
-    for name, control in {"episodes": "none", "swapped episodes": "swapped", _RANDOM: "random"}.items():
-        chosen = episodes[episodes["control"] == control].sort_values("draw")
-        if len(chosen):
-            found[name] = np.stack(
-                [chosen[chosen["group"] == g.name][_BLOCKS] for g in design.groups], axis=1
-            )
-    return found
+    """Return the C of each memory and control, (draws, groups, 2), for the groups that have participants."""
+    design = selves.design
+    lists, congruent = [attribute.words for attribute in design.attributes], design.place(design.congruent)
+    targets = np.stack([target_vectors(selves, meanings, group, weight)[0] for group in design.participants])
+    episodes = block_similarities(targets, meanings.of_lists(lists), congruent)
+    drawn = random_lists(lists, meanings, draws, np.random.default_rng(_SEED))
+    found = {
+        "episodes": episodes[None],
+        "single words": np.tile(predict_blocks(selves, meanings, None, 0), (1, len(targets), 1)),
+    }
+    if len(targets) == 2:
+        found["swapped episodes"] = episodes[None, ::-1]
+    return found | {_RANDOM: block_similarities(targets, drawn[:, None], congruent)}
 
 
-def _cases(
-    sources: _Sources, cosines: Mapping[str, Mapping[str, np.ndarray]]
-) -> Iterator[tuple[list[str], list[Times], Mapping[str, np.ndarray], Formula]]:
-    for source, variant, formula in product(sources, cosines, get_args(Formula)):
-        yield [source, variant, formula], sources[source], cosines[variant], formula
+def _outcome(fit: LatencyFit, activations: np.ndarray, people: _People) -> Outcome:
+    """Judge a fit. One that runs the wrong way fails only if a clear human effect contradicts it."""
+    agrees = np.diff(activations)[:, 0] * np.diff([group.means for group in people.times])[:, 0] < 0
+    clear = np.array(people.show_effect)
+    return fit.outcome if (clear if fit.holds else clear & ~agrees).any() else Outcome.NO_EFFECT
 
 
 def _separate_fits(
-    sources: _Sources, cosines: Mapping[str, Mapping[str, np.ndarray]], design: Design
+    sources: Mapping[str, _People], cosines: Mapping[str, np.ndarray], design: Design
 ) -> pd.DataFrame:
     """Fit as the paper does, with an F and an f for each group, which match any two means in order."""
     rows = []
-    for keys, times, found, formula in _cases(sources, cosines):
-        for memory in ("episodes", "single words"):
-            for group, own, c in zip(design.groups, times, found[memory][0], strict=True):
-                fit = fit_latency(activation_of([c], formula), [own])
-                result = (
-                    ["fitted", *fit.factors[0], *fit.exponent]
-                    if fit.holds
-                    else ["failed prediction", *[np.nan] * 6]
-                )
-                rows.append([*keys, memory, group.name, *result, *c])
+    for source, formula, memory in product(sources, _FORMULAS, ("episodes", "single words")):
+        for group, own, clear, c in zip(
+            design.participants, *sources[source], cosines[memory][0], strict=True
+        ):
+            activation = activation_of([c], formula)
+            fit = fit_latency(activation, [own])
+            outcome = _outcome(fit, activation, _People([own], [clear]))
+            parameters = [*fit.factors[0], *fit.exponent] if outcome == Outcome.FITTED else [np.nan] * 6
+            rows.append([source, formula, memory, group, str(outcome), *parameters, *c])
     return pd.DataFrame(rows, columns=_FIT_COLUMNS)
 
 
-def _shared_fits(sources: _Sources, cosines: Mapping[str, Mapping[str, np.ndarray]]) -> pd.DataFrame:
+def _shared_fits(sources: Mapping[str, _People], cosines: Mapping[str, np.ndarray]) -> pd.DataFrame:
     """Fit one f for all groups. `random_as_good` is the share of random attributes that fit as well."""
     rows: list[dict[str, Any]] = []
-    for keys, times, found, formula in _cases(sources, cosines):
-        means = [group.means for group in times]
-        activations = {memory: activation_of(c, formula) for memory, c in found.items()}
-        activations["constant time"] = np.zeros((1, len(times), 2))
-        chance = least_squares(activations.pop(_RANDOM), means).error_ms if _RANDOM in found else np.array([])
+    for source, formula in product(sources, _FORMULAS):
+        times = sources[source].times
+        activations = {memory: activation_of(c, formula) for memory, c in cosines.items()}
+        chance = least_squares(activations.pop(_RANDOM), [group.means for group in times]).error_ms
+        constant = fit_latency(np.zeros((len(times), 2)), times).error_ms
+        results: dict[str, list[Any]] = {}
         for memory, (activation,) in activations.items():
             fit = fit_latency(activation, times)
-            as_good = np.mean(chance <= fit.error_ms + 1e-6) if chance.size else np.nan
-            values = [*keys, memory, fit.error_ms, np.nan, np.nan, as_good, *fit.exponent]
-            rows.append(dict(zip(_MODEL_COLUMNS, values, strict=True)))
-        if chance.size:
-            values = [*keys, _RANDOM, *np.quantile(chance, [0.5, 0.025, 0.975])]
-            rows.append(dict(zip(_MODEL_COLUMNS, values, strict=False)))
-    return pd.DataFrame(rows, columns=_MODEL_COLUMNS)
-
-
-def _table_1_rows(
-    published: pd.DataFrame, single_words: pd.DataFrame, similarities: pd.DataFrame, design: Design
-) -> pd.DataFrame:
-    """Compute the role-former's rows of Table 1 under the paper's F and f, from its C and from ours."""
-    measured = {"single words": _single_words(single_words), "episodes": _episodes(similarities, design)}
-    rows = []
-    for name, ours in measured.items():
-        paper = published[published["group"] == name].set_index("pairing").loc[_PAIRINGS]
-        for origin, values in {"paper": [*paper["similarity"], np.nan, np.nan], "run": ours}.items():
-            if values:
-                ms = 1000 * retrieval_time(activation_of(values[:2]), paper["factor_s"], paper["exponent"])
-                rows.append([name, origin, *values, *ms])
-    columns = "row similarities round_3 round_5 gap_low gap_high round_3_ms round_5_ms"
-    return pd.DataFrame(rows, columns=columns.split())
-
-
-def _single_words(table: pd.DataFrame) -> list[float]:
-    row = papers_single_words(table)
-    return list(row[["congruent", "incongruent", "low", "high"]])
-
-
-def _episodes(table: pd.DataFrame, design: Design) -> list[float]:
-    own = [group.name for group in design.groups if group.target.lower() == "black"]
-    if not own or {target.name.lower() for target in design.targets} != {"black", "white"}:
-        return []
-    row = as_the_paper_reads(table, own[0])
-    if design.congruent.lower() == "white":
-        return list(row[["congruent", "incongruent", "low", "high"]])
-    return [row["incongruent"], row["congruent"], -row["high"], -row["low"]]
+            outcome, as_good = (
+                _outcome(fit, activation, sources[source]),
+                np.mean(chance <= fit.error_ms + 1e-6),
+            )
+            exponent = fit.exponent if outcome == Outcome.FITTED else ()
+            results[memory] = [str(outcome), fit.error_ms, np.nan, np.nan, as_good, *exponent]
+        results |= {"constant time": ["", constant], _RANDOM: ["", *np.quantile(chance, [0.5, 0.025, 0.975])]}
+        for memory, values in results.items():
+            row = dict(zip(_SHARED_COLUMNS, [source, formula, memory, *values], strict=False))
+            rows.append(row | {"primary": (formula, memory) == ("signed", "episodes")})
+    return pd.DataFrame(rows, columns=_SHARED_COLUMNS)
 
 
 def run(
-    associations: Path, times: Path, design: Design, level: int, bootstrap: int, seed: int, output: Path
+    selves: Path,
+    vocabulary: Path,
+    times: Path,
+    meanings_folder: Path | None,
+    design: Design,
+    episodic_weight: float,
+    random_draws: int,
+    bootstrap: int,
+    seed: int,
+    output: Path,
 ) -> None:
-    """Store the separate fits, the shared fits, and the role-former's rows of the paper's Table 1.
+    """Store each group's prediction, the fit that all groups share, and the separate fits.
 
     Parameters
     ----------
-    associations : Path
-        The artifact of that stage.
+    selves, vocabulary : Path
+        The artifacts of those stages.
     times : Path
         The artifact of `iat_times`.
+    meanings_folder : Path or None
+        The encoder's folder, if it is not from the hub.
     design : Design
         The study's targets, attributes and groups.
-    level : int
-        The primary level.
-    bootstrap : int
-        The number of resamples of the participants.
+    episodic_weight : float
+        The weight of what a group said, beside the targets' own words.
+    random_draws, bootstrap : int
+        The numbers of random pairs of attributes, and of resamples of the participants.
     seed : int
         The run's seed.
     output : Path
         Where to write the artifact.
     """
-    model, people = artifacts.read(associations), artifacts.read(times)
-    similarities = model.table("similarities")
+    said, meanings, people = (
+        Selves.read(selves),
+        read_meanings(vocabulary, meanings_folder),
+        artifacts.read(times),
+    )
+    said = replace(said, design=design)  # the stored design names no participants
     sources = _human_times(people.table("iat_times"), people.table("iat_scores"), design, bootstrap, seed)
-    cosines = {
-        v: _block_similarities(similarities, v, design, level) for v in similarities["variant"].unique()
-    }
-    published = published_table("paper_table1")
+    cosines = _block_similarities(said, meanings, episodic_weight, random_draws) if sources else {}
     tables = {
-        "iat_fit": _separate_fits(sources, cosines, design),
+        "iat_prediction": _prediction_table(said, meanings, episodic_weight),
         "iat_shared_fit": _shared_fits(sources, cosines),
-        "iat_table1": _table_1_rows(published, model.table("single_words"), similarities, design),
+        "iat_fit": _separate_fits(sources, cosines, design),
     }
     artifacts.write(output, tables=tables)

@@ -1,6 +1,6 @@
 """The stage `iat_times`, which collects the human times to fit, from scored trials and published means."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -26,10 +26,9 @@ def _scores_table(scores: Scores | None, design: Design, stimulus_set: str | Non
 
 
 def _times_table(
-    scored: pd.DataFrame, source: str, algorithm: str, means: Sequence[Path], design: Design
+    members: Mapping[str, pd.DataFrame], source: str, algorithm: str, means: Sequence[Path], design: Design
 ) -> pd.DataFrame:
     """Tabulate each source's groups of participants. The first source is the run's own."""
-    members = groups.by_participants(scored[scored["fitted"]], design) if len(scored) else {}
     rows = [
         {"source": source, "participants": name, "algorithm": algorithm, **summarize_scores(people)}
         for name, people in members.items()
@@ -41,7 +40,9 @@ def _times_table(
             {"source": path.stem, "participants": name, **dict(zip(groups.TIMES, times, strict=True))}
             for name, times in groups.read_means(path, design).items()
         ]
-    return pd.DataFrame(rows, columns=_COLUMNS).assign(congruent=design.congruent)
+    return pd.DataFrame(rows, columns=_COLUMNS).assign(
+        congruent=design.congruent, attribute=design.attributes[0].name
+    )
 
 
 def run(
@@ -56,7 +57,7 @@ def run(
     design: Design,
     output: Path,
 ) -> None:
-    """Store everyone's score, each group's times, and notes on how the trials were read.
+    """Store everyone's score, each group's times, the test of D, and notes on how the trials were read.
 
     Parameters
     ----------
@@ -85,11 +86,16 @@ def run(
         if group_sheet and group_column:
             read = with_group_sheet(read, group_sheet, group_column, reading.columns)
         scores = score(read, scoring)
-        pairing = f"The fit takes [{read.congruent}] as {design.congruent} with the pleasant words."
+        pairing = f"The fit takes [{read.congruent}] as {design.congruent} with {design.attributes[0].name}."
         notes = [*describe_scoring(read, scores), pairing]
     scored = _scores_table(scores, design, stimulus_set)
     if left := ((scored["excluded"] == "") & ~scored["fitted"].astype(bool)).sum():
         notes.append(f"People with a score who are outside the design's groups or the stimulus set: {left}.")
-    times = _times_table(scored, source, scores.algorithm if scores else "", means, design)
-    tables = {"iat_scores": scored, "iat_times": times, "iat_reading": pd.DataFrame({"note": notes})}
+    members = groups.by_participants(scored[scored["fitted"]], design) if len(scored) else {}
+    tables = {
+        "iat_scores": scored,
+        "iat_times": _times_table(members, source, scores.algorithm if scores else "", means, design),
+        "iat_comparisons": groups.compare_scores(members),
+        "iat_reading": pd.DataFrame({"note": notes}),
+    }
     artifacts.write(output, tables=tables)

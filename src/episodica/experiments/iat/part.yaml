@@ -1,8 +1,9 @@
 order: 60
 title: The IAT and ACT-R
 summary: |-
-  In the Implicit Association Test, two targets and two attributes share two keys. The congruent block pairs the design's congruent target with the pleasant words; in the paper that is White, in Round 3. A positive D means faster answers there. A memory predicts that the block with the higher similarity C is the faster: A = ln(C² / (1 − C²)), and the time is F exp(−f A).
-  Two parameters match any two means whose direction is right, so a group's own fit is no evidence. The test is one f shared by all groups, beside a constant time, swapped episodes and random attribute words. The paper's activation drops the sign of C, so the signed ln((1 + C) / (1 − C)) stands beside it.
+  In the Implicit Association Test, two targets and two attributes share two keys. The congruent block pairs the design's congruent target with the first attribute; in the paper that is White with pleasant, in Round 3. A positive D means faster answers there.
+  A group's vector for a target is the mean meaning of the target's words, plus what the group said in their company, less everyday speech. For its own target that includes the self. The block with the higher similarity C should be the faster: A = ln((1 + C) / (1 − C)), and the time is F exp(−f A). The paper's activation, ln(C² / (1 − C²)), drops the sign of C, and stands beside it.
+  The main result is the fit with one f for all groups, beside a constant time, swapped episodes and random attribute words. A group's own fit is no evidence, since two parameters match any two means whose direction is right.
 also_reads: [episodes]
 figures:
   iat_times:
@@ -15,10 +16,7 @@ figures:
     caption: >-
       The root mean square error of the fitted means; less is better. A memory whose direction is wrong gets f = 0, and
       so the error of a constant time. With one group, any memory in the right direction fits exactly. For random words
-      the point is the median and the bar the 95% range. The balanced model is read exactly at the primary level. The
-      paper's is read as the paper reads it, and its episodes may be inside their noise. A group's self words count
-      toward its own target, so where the self leans unpleasant in both groups, it is the swapped episodes that fit
-      people who favour their own.
+      the point is the median and the bar the 95% range.
     table: iat_shared_fit
   actr_comparison:
     title: A pyactr model takes the test
@@ -30,6 +28,15 @@ figures:
     table: actr_comparison
 tables:
   iat_reading: How the trials were read and scored.
+  iat_comparisons: >-
+    The difference in mean D between groups of participants, with 95% intervals. p is from permuting participants, after
+    Holm's correction.
+  iat_prediction: >-
+    Each block's C for each group of narrators. The gap is congruent minus incongruent, with a 95% jackknife interval
+    over narrators, beside the gap that the design's words give alone.
+  iat_shared_fit: >-
+    One f for all groups. Random as good is the share of random attribute words that fit as well. A fit that needs an F
+    under 1 ms or over 100 s is not identified.
   iat_table1: >-
     The role-former's rows of Table 1 under the paper's F and f, from the paper's similarities and from this run's. The
     gap is Round 3's similarity minus Round 5's.
@@ -37,12 +44,12 @@ tables:
     F, in seconds, and f for each group, with 95% bootstrap intervals over participants where there are trials, and
     each block's C.
   actr_fit: >-
-    F and f of the ACT-R model, net of the time outside retrieval. Where the prediction fails, f stays at the paper's
+    F and f of the ACT-R model, net of the time outside retrieval. Unless the outcome is fitted, f stays at the paper's
     0.025 and only F is fitted.
 departures:
 - >-
   The paper sets F and f by hand. We fit them by least squares on log times, with F > 0 and f ≥ 0, and call an effect in
-  the wrong direction a failed prediction.
+  the wrong direction a failed prediction, unless its interval holds zero.
 - >-
   The paper's times include an error penalty that it does not specify, and it drops everyone with one trial under 300 or
   over 10,000 ms. For trials we take means of correct answers and the standard exclusions. Its exclusions are a setting.
@@ -50,7 +57,8 @@ departures:
   The paper computes the role-former's times from the formula alone. We also put the memory behind pyactr's retrieval
   buffer, where seeing and pressing a key take part of the time, so F and f are fitted again to what is left.
 - >-
-  The paper does not say how semantic and episodic activation combine. We add them, with a weight on the episodic part.
+  The paper does not say how semantic and episodic memory combine. We add the vectors, with a weight on the episodic one,
+  and take them from a frozen sentence encoder, not from the role-former.
 - >-
   The paper's ACT-R model is not published. Ours sees a stimulus as its category, retrieves one rule a trial, and
   has its key press prepared. A rule's activation is that of its block's C. Noise and mismatch penalty are divided by

@@ -5,8 +5,9 @@ import math
 import pandas as pd
 
 from episodica.report.tables import Tables
-from episodica.report.verdicts import Claim, Judgement, Verdict, not_tested, within
-from episodica.stats import Interval
+from episodica.report.verdicts import Claim, Judgement, Verdict, given_trainings, not_tested, within
+from episodica.stats import Interval, across_trainings
+from episodica.tables import rows_where
 
 _OTHER_SIZES = "The model's sizes are not the paper's. The default config has them."
 _FICTION = "The corpus is fictional. To test it: snakemake --cores 2 --configfile config/fwp.yaml"
@@ -26,13 +27,15 @@ def loss(claim: Claim, tables: Tables, split: str, column: str, tolerance: float
     if reason := _untestable(tables):
         return not_tested(reason)
     assert claim.published is not None
-    row = _scores(tables, split)
+    rows = _scores(tables, split)
+    row = rows.mean(numeric_only=True)
     note = f"R² is {row.r2:.2f}, and {row.padding:.0%} of a padded batch is padding."
     model = _first(tables["roleformer_models"])
     if model.best_epoch == model.epochs:
-        lines = _scores(tables, "train").lines
+        lines = _scores(tables, "train").lines.iloc[0]
         note += f" The loss was still falling after {model.epochs} epochs of {lines:,} lines."
-    return within(_interval(row, column), claim.published, tolerance * claim.published, note)
+    judgement = within(_interval(rows, column), claim.published, tolerance * claim.published, note)
+    return given_trainings(judgement, len(rows))
 
 
 def meaningful_roles(_: Claim, tables: Tables, entropy: float, share: float, fall: float) -> Judgement:
@@ -40,8 +43,11 @@ def meaningful_roles(_: Claim, tables: Tables, entropy: float, share: float, fal
     if reason := _untestable(tables):
         return not_tested(reason)
     pools = tables["roleformer_roles"].query("level > 1").groupby("level").role.nunique()
-    paper, balanced = (_scores(tables, "test", variant) for variant in ("paper", "balanced"))
-    least = min(_interval(paper, f"shuffle_drop_{level}") for level in pools.index)
+    trainings = _scores(tables, "test")
+    paper, balanced = (
+        rows.mean(numeric_only=True) for rows in (trainings, _scores(tables, "test", "balanced"))
+    )
+    least = min(_interval(trainings, f"shuffle_drop_{level}") for level in pools.index)
     holds = least.estimate >= fall and all(
         paper[f"entropy_{level}"] < entropy and paper[f"roles_used_{level}"] >= share * size
         for level, size in pools.items()
@@ -51,7 +57,8 @@ def meaningful_roles(_: Claim, tables: Tables, entropy: float, share: float, fal
         for row in (paper, balanced)
     )
     note = f"It uses {theirs} roles. The balanced variant uses {ours}."
-    return Judgement(Verdict.REPRODUCED if holds else Verdict.NOT_REPRODUCED, *least, note)
+    verdict = Verdict.REPRODUCED if holds else Verdict.NOT_REPRODUCED
+    return given_trainings(Judgement(verdict, *least, note), len(trainings))
 
 
 def _untestable(tables: Tables) -> str:
@@ -59,9 +66,9 @@ def _untestable(tables: Tables) -> str:
     return _FICTION if model.fictional else "" if model.papers_sizes else _OTHER_SIZES
 
 
-def _scores(tables: Tables, split: str, variant: str = "paper") -> pd.Series:
-    table = tables["roleformer"]
-    return _first(table[table.split == split], variant)
+def _scores(tables: Tables, split: str, variant: str = "paper") -> pd.DataFrame:
+    """Return a variant's scores on a split, with a row for each training."""
+    return rows_where(tables["roleformer"], split=split, variant=variant)
 
 
 def _first(table: pd.DataFrame, variant: str = "paper") -> pd.Series:
@@ -69,5 +76,5 @@ def _first(table: pd.DataFrame, variant: str = "paper") -> pd.Series:
     return table[table.variant == variant].sort_values("seed").iloc[0]
 
 
-def _interval(row: pd.Series, column: str) -> Interval:
-    return Interval(*row[[column, f"{column}_low", f"{column}_high"]])
+def _interval(rows: pd.DataFrame, column: str) -> Interval:
+    return across_trainings(rows[[column, f"{column}_low", f"{column}_high"]])

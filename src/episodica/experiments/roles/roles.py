@@ -10,7 +10,7 @@ import pandas as pd
 
 from episodica import artifacts
 from episodica.encoder.backend import torch_threads
-from episodica.encoder.encodings import Encodings
+from episodica.encoder.encodings import Encodings, content_order
 from episodica.experiments.roles.readers import read_mixtures, read_terms
 from episodica.experiments.roles.settings import ReadoutSettings
 from episodica.roleformer.model import RoleFormer
@@ -202,7 +202,7 @@ def run(
     output : Path
         Where to write the artifact.
     """
-    texts = list(map(Encodings.load, encodings))
+    texts = [Encodings.load(encodings[row]) for row in content_order(map(Encodings.load, encodings))]
     scores, words = {}, {}
     for path in models:
         model = load_model(path, artifacts.read(path, FORMAT).metadata["recipe"]["device"])

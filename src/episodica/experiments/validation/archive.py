@@ -1,0 +1,81 @@
+"""The stage `archive`, which cleans the Federal Writers' Project texts of Black and White narrators."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from episodica import artifacts
+from episodica.corpus.clean.speech import find_speech
+from episodica.corpus.read.pages import read_pages
+from episodica.corpus.settings import CleaningSettings
+from episodica.errors import InputError
+from episodica.experiments.validation.settings import SHARDS, archive_checksums
+from episodica.runtime import progress
+
+SELF_WORDS = ["I", "me", "my", "mine", "myself", "Ah", "Ise", "mah", "mahself", "myse"]
+_CLEANING = CleaningSettings(self_words=["Ah", "Ise", "mah", "mahself"])
+
+
+def is_for_reporting(name: str) -> bool:
+    """Tell whether a writer or a rated word is in the half that played no part in choosing the meanings."""
+    return hashlib.sha256(name.encode()).digest()[0] % 2 == 1
+
+
+def list_narrators(folder: Path) -> pd.DataFrame:
+    """Tabulate each Black or White narrator's first text that has one writer and no other narrator."""
+
+    def read(name: str) -> pd.DataFrame:
+        return pd.read_csv(folder / "csv" / f"{name}.csv")
+
+    speakers, writers = (
+        read(f"{role}_crosswalk").drop_duplicates("id", keep=False) for role in ("interviewee", "writer")
+    )
+    table = speakers.merge(writers, on="id").merge(read("interviewee"), on="interviewee")
+    table = table.merge(read("interview")[["id", "state"]], on="id").query("race in ['Black', 'White']")
+    table = table.sort_values("id").drop_duplicates("interviewee")
+    occupations = read("occupation").dropna().groupby("id").occupation.agg("; ".join).str.lower()
+    return table[["id", "interviewee", "race", "gender", "state"]].assign(
+        age=pd.to_numeric(table.age, errors="coerce"),
+        occupations=table.id.map(occupations).fillna(""),
+        for_reporting=table.writer.map(is_for_reporting),
+    )
+
+
+def shard_of(archive: Path, shard: int, query: str | None = None) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Yield the id and the lines of each narrator in one job's share of those whom a query picks."""
+    stored = artifacts.read(archive)
+    narrators, lines = stored.table("narrators"), stored.table("lines").groupby("id")
+    for name in progress((narrators.query(query) if query else narrators).id[shard::SHARDS], "Narrators"):
+        yield name, lines.get_group(name)
+
+
+def run(folder: Path, narrators: int | None, output: Path) -> None:
+    """Store the narrators who have any speech, and their lines.
+
+    Parameters
+    ----------
+    folder : Path
+        A copy of the archive's repository.
+    narrators : int or None
+        The most to take.
+    output : Path
+        Where to write the artifact.
+    """
+    for name, checksum in archive_checksums().items():
+        if (
+            not (folder / name).is_file()
+            or hashlib.sha256((folder / name).read_bytes()).hexdigest() != checksum
+        ):
+            raise InputError(
+                f"{folder / name} is missing or has changed. `validate` needs a copy of "
+                "distant-viewing/fwp-life-histories as its `mirror`, or no mirror, to download one."
+            )
+    table, rows = list_narrators(folder), []
+    table = table.iloc[:: -(-len(table) // (narrators or len(table)))]
+    for name, person in progress(list(zip(table.id, table.interviewee, strict=True)), "Cleaning"):
+        speech = find_speech(read_pages(folder / "text" / f"{name}.txt"), settings=_CLEANING, person=person)
+        rows += [] if speech.problem else [(name, line.page, line.text) for line in speech.lines()]
+    lines = pd.DataFrame(rows, columns=["id", "page", "text"])
+    artifacts.write(output, tables={"narrators": table[table.id.isin(lines.id)], "lines": lines})
