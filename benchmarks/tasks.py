@@ -84,17 +84,13 @@ def noisy() -> Iterator[Row]:
 
 
 def sentences() -> Iterator[Row]:
-    for dimension in 1024, 4096:
-        words, roles = random_books("hrr", [5000, 37], dimension)
-        books, truth = (
-            [hrr.permute(words), roles, words],
-            generator().integers([5000, 37, 5000], size=(10, 12, 3)),
-        )
-        vectors = reduce(hrr.bind, (book[truth[..., f]] for f, book in enumerate(books))).sum(axis=1)
+    for dimension in 512, 2048:
+        words, roles = random_books("fhrr", [5000, 37], dimension)
+        vectors, books, truth = plant([fhrr.permute(words), roles, words], 10, terms=12)
         found, taken = clocked(factorize, vectors, books, terms=None)
         planted, solved, wrong = tally(found, truth)
         yield Row(
-            f"Sentences of 12 relations, 5,000 words and 37 roles, HRR, D={dimension:,}, in a batch of 10",
+            f"Sentences of 12 relations, 5,000 words and 37 roles, FHRR, D={dimension:,}, in a batch of 10",
             f"{solved} of {planted} solved, {wrong} wrong; {taken / 10:.2g} s",
         )
 

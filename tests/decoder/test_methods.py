@@ -155,3 +155,20 @@ def test_the_packed_kernel_agrees_with_plain_dot_products():
     best, proposed = scores.reshape(10, -1).max(axis=1), np.abs(scores[np.arange(10), *guesses.indices.T])
     assert (best > pooled_kernel.PART_Z * 333**0.5).all()
     np.testing.assert_array_equal(proposed, np.abs(scores).reshape(10, -1).max(axis=1))
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@given(
+    st.sampled_from([*ALGEBRAS]),
+    st.lists(st.integers(1, 7), min_size=2, max_size=3),
+    st.sampled_from([3, 8, 33, 130]),
+    st.sampled_from(
+        [{}, {"terms": 3}, {"terms": None}, {"one_per": 0, "budget": 20}, {"method": "matching", "budget": 9}]
+    ),
+)
+def test_tiny_problems_give_finite_answers(algebra, sizes, dimension, options):
+    problem = plant(algebra, codebooks(algebra, [min(3, sizes[0]), *sizes[1:]], dimension), 2, 2, noise=0.5)
+    found = factorize(np.vstack([problem.vectors, np.zeros(dimension)]), problem.books, **options)
+    assert np.isfinite(found.weights).all()
+    assert ((found.confidence >= 0) & (found.confidence < 1.0001)).all()
+    assert not found.solved[-1].any()

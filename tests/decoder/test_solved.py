@@ -83,3 +83,14 @@ def test_a_large_shared_codebook_is_ambiguous_only_where_its_rows_cancel():
     found = factorize(signs[[7, 7]] * signs[[8, 7]], [signs, signs])
     assert (found.indices[0].tolist(), found.solved.tolist()) == ([[7, 8]], [[True], [False]])
     assert not factorize(steps[[0, 20, 57]] * steps[[2, 45, 59]], [steps, steps]).solved.any()
+
+
+@pytest.mark.parametrize("size", [10, 300])
+def test_a_rotation_marks_a_factor_in_fhrr_but_not_in_hrr(size):
+    for algebra, is_marked in ("fhrr", True), ("hrr", False):
+        words, roles = codebooks(algebra, [size, 5], 512)
+        problem = plant(algebra, [ALGEBRAS[algebra].permute(words), roles, words])
+        found, differ = factorize(*problem[:2]), problem.truth[..., 0] != problem.truth[..., 2]
+        assert (found.solved[differ] == is_marked).all()
+        expected = np.broadcast_to([1, 1, 1] if is_marked else [0.5, 1, 0.5], (differ.sum(), 3))
+        np.testing.assert_allclose(found.confidence[differ], expected, atol=0.02)

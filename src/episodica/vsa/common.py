@@ -34,6 +34,9 @@ def bundle(x: ArrayLike, *, axis: int = 0) -> np.ndarray:
 def permute(x: ArrayLike, shifts: int = 1) -> np.ndarray:
     """Rotate the components of vectors.
 
+    In HRR a rotation is itself a binding, so `bind(permute(x), y)` equals `bind(x, permute(y))`. To mark
+    which of two bound vectors is which, use FHRR, or shuffle the phases of the spectrum.
+
     Parameters
     ----------
     x : array_like, shape (..., D)

@@ -31,6 +31,7 @@ _AFFORDABLE_FOR_TEMPLATES = 10**11  # and up to this many it runs alone, where t
 _MOST_ELIMINATION_NANOSECONDS = 1e11
 _FEW_ITERATIONS = 30  # up to this budget the deflating rule solves more than pooling
 _FEWEST_ATTEMPTS = 3  # matching comes before pooling if so many attempts cost less than a pass
+_PASSES = 8  # it then gets the time of so many first passes, which pooling would need for a weak term
 
 
 class Proposal(NamedTuple):
@@ -145,13 +146,9 @@ class Solvers:
             return [at_most(matching, _nanoseconds(self._solver(Exhaustive)) / matching.nanoseconds)]
         if can_match and pooled.first_pass > (budget or pooled.default_budget):
             return [at_most(matching)]
-        # Matching goes first, for as long as pooling's first pass would take.
-        share = min(_nanoseconds(pooled, pooled.first_pass) / matching.nanoseconds, (budget or math.inf) / 2)
-        plan = (
-            [at_most(matching, share)]
-            if can_match and share >= _FEWEST_ATTEMPTS * matching.least_budget
-            else []
-        )
+        plan, per_pass = [], _nanoseconds(pooled, pooled.first_pass) / matching.nanoseconds
+        if can_match and per_pass >= _FEWEST_ATTEMPTS * matching.least_budget:
+            plan = [at_most(matching, min(_PASSES * per_pass, (budget or math.inf) / 2))]
         return [*plan, at_most(pooled, _left(budget, plan) or math.inf)]
 
 

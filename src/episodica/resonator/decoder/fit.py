@@ -188,7 +188,7 @@ class BundleFit:
     def unique_shares(self, rows: np.ndarray) -> np.ndarray:
         """Return the share of each term's energy that the others cannot explain: (targets, slots)."""
         gram = self._regularised_gram(rows)
-        return 1 / (np.linalg.inv(gram).diagonal(0, 1, 2) * gram.diagonal(0, 1, 2))
+        return np.maximum(0, 1 / (np.linalg.inv(gram).diagonal(0, 1, 2) * gram.diagonal(0, 1, 2)))
 
     def chosen(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return some of the targets and their terms, without a copy if all are chosen."""

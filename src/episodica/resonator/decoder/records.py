@@ -241,7 +241,7 @@ class RecordDecoder:
         space, best, each = self.space, reading.beliefs.argmax(axis=1), np.arange(len(bindings))
         parts, total = as_real(bindings), bindings.sum(axis=0)
         weights = np.full(len(best), dot(total, target) / (energy(total) + 1e-30))
-        residual, left = target - np.float32(weights[0]) * total, space.degrees_of_freedom - 1
+        residual, left = target - np.float32(weights[0]) * total, max(1, space.degrees_of_freedom - 1)
         is_exact = reading.misfit < ROUNDING_SHARE and target.any()
         if not is_exact:
             gram = (parts @ parts.T).astype(float) + 1e-6 * space.width * np.eye(len(best))

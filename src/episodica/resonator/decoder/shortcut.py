@@ -59,7 +59,7 @@ class Shortcut:
     def suits(correlations: Correlations) -> bool:
         """Return whether a space is small, and so plain that a term's z-score is all there is to check."""
         space = correlations.space
-        is_plain = space.has_unit_components and not space.axes and not space.groups
+        is_plain = space.width > 1 and space.has_unit_components and not space.axes and not space.groups
         return is_plain and space.combinations <= _MOST_COMBINATIONS and not correlations.coupled_factors
 
     def find(self, vector: np.ndarray) -> ClearTerm | None:

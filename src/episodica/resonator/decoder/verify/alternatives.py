@@ -133,6 +133,7 @@ class Alternatives:
             )
         doubt[rows] += self._matches_only_the_mean(fit, rows)
         doubt[rows] += (fit.value_errors(rows) > 0.5 / _VALUE_Z).any(axis=2)
+        doubt[rows] += self.correlations.could_be_swapped(fit.indices[rows]).any(axis=2)
         doubted = doubt >= MOST_DOUBT
         # A blend that is fitted as one term pulls its neighbours away from their true rows.
         return ~(doubted | contested & (miscounted & doubted.any(axis=1))[:, None])

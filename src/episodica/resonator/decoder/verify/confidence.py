@@ -49,12 +49,15 @@ def confidences(
         for factors in [*singles, *alternatives.correlations.coupled_factors]:
             # Pairs of factors are costly to score, and those of a solved term have been ruled out.
             some = everyone[is_open[:, slot] & ~(solved[:, slot] & (len(factors) > 1))]
+            if len(factors) > 1 and len(some):
+                some = some[alternatives.correlations.may_have_alternatives(factors, fit.indices[some, slot])]
             for rows in alternatives.batches(factors, some):
                 around = alternatives.neighbourhood(fit, rows, slot, factors)
                 gathered = _odds(around, fit.noise(rows), alternatives.correlations.correlated_cosine)
                 for factor in factors:
                     odds[rows, slot, factor] = np.maximum(odds[rows, slot, factor], gathered)
 
+    odds = np.maximum(odds, alternatives.correlations.could_be_swapped(fit.indices))
     given_no_luck = 1 / (1 + odds)
     for factor, errors in enumerate(np.moveaxis(fit.value_errors(everyone), 2, 0)):
         if factor in space.axes:

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from episodica.resonator.decoder.space import SearchSpace, as_real, dots, energy, unit_components
+from episodica.resonator.inputs import row_chunks
 
 _CORRELATED_Z = 4.5
 _UNSEEN = -2
@@ -77,13 +78,17 @@ class Correlations:
         if len(factors) == 1:
             return self.has_neighbour(factors, indices)
         codebook, (first, second) = self.space.codebooks[factors[0]], indices[:, factors].T
-        if factors not in self.shared_factors or len(codebook) <= 2 * len(_SHIFTS):
+        if factors not in self.interchangeable_factors or len(codebook) <= 2 * len(_SHIFTS):
             return np.ones(len(indices), bool)
         # Scoring every pair of a large codebook is costly. Instead, unbind a few nearby rows from the term,
         # and see whether what is left resembles any codeword.
         probes = (first[:, None] + _SHIFTS) % len(codebook)
         left = self.space.bind(indices, factors)[:, None] * codebook[probes].conj()
-        nearest = np.abs(dots(left.reshape(-1, self.space.width), codebook)).max(axis=1).reshape(probes.shape)
+        nearest = (
+            np.abs(dots(left.reshape(-1, self.space.width), self.space.codebooks[factors[1]]))
+            .max(axis=1)
+            .reshape(probes.shape)
+        )
         return (
             (nearest > 1.5 * self.correlated_cosine * self.space.width) & (probes != second[:, None])
         ).any(axis=1)
@@ -120,6 +125,32 @@ class Correlations:
         limit = min(0.9, by_chance) * len(columns)
         pairs = combinations(self.space.discrete_factors, 2)
         return [(f, g) for f, g in pairs if np.abs(samples[f] @ samples[g].T).max() > limit]
+
+    @cached_property
+    def interchangeable_factors(self) -> list[tuple[int, ...]]:
+        """The pairs of factors that can swap rows, since one's codebook is the other's bound with a vector.
+
+        In HRR a rotation is such a binding, so `permute` does not tell two factors apart.
+        """
+        pairs = ((f, g, self.space.codebooks[f], self.space.codebooks[g]) for f, g in self.coupled_factors)
+        return [
+            (f, g)
+            for f, g, first, second in pairs
+            if len(first) == len(second)
+            and all(
+                np.abs(first[r] * second[0] - second[r] * first[0]).max() < 0.01 for r in row_chunks(first)
+            )
+        ]
+
+    def could_be_swapped(self, indices: np.ndarray) -> np.ndarray:
+        """Return which factors of terms, (..., F), would give the same binding with their rows swapped.
+
+        Factors that share a codebook do not count, since their order means nothing.
+        """
+        swappable = np.zeros(indices.shape, bool)
+        for f, g in set(self.interchangeable_factors) - set(self.shared_factors):
+            swappable[..., [f, g]] |= (indices[..., f] != indices[..., g])[..., None]
+        return swappable
 
     @cached_property
     def shared_factors(self) -> list[tuple[int, ...]]:
