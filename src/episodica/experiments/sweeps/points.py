@@ -83,7 +83,7 @@ class Point:
     def peak_bytes(self) -> float:
         """An upper bound on the memory that its trials need, however many they are."""
         factors, entries = len(self.sizes), float(sum(self.sizes))
-        vectors = 2 * entries + 2 * max(self.sizes) + TRIALS_PER_SET * (4 * factors + 8)
+        vectors = 2 * entries + 2 * max(self.sizes) + TRIALS_PER_SET * (7 * factors + 8)
         scores_and_answers = TRIALS_PER_SET * (
             40 * entries + 200 * max(self.sizes) + 20.0 * self.terms * factors
         )

@@ -58,7 +58,7 @@ class Axis(NamedTuple):
     grid : ndarray, shape (n,)
         The values that the solvers try.
     resolution : float
-        The distance at which two values' bindings become unlike. It is 1 for a random base.
+        The distance at which two values' codewords become unlike. It is 1 for a random base.
     is_periodic : bool
         Whether the two ends of the range have the same codeword, as on a torus.
     """
@@ -112,11 +112,11 @@ def make_axis(factor: Continuous, base: np.ndarray, power: np.ndarray) -> Axis:
             "or a unitary HRR vector. The algebra's `normalize` makes one."
         )
     frequencies, low, high = np.angle(base).astype(float), float(factor.low), float(factor.high)
-    bandwidth = math.sqrt(3 * np.average(frequencies**2, weights=power))
-    if not bandwidth:
+    if not frequencies.any():
         raise InputError("The base of a continuous factor is the identity, so all its powers are the same.")
-    resolution = math.pi / bandwidth
-    rows = 1 + math.ceil(_ROWS_PER_RESOLUTION * (high - low) / resolution)
+    resolution = math.pi / math.sqrt(3 * np.mean(frequencies**2))
+    bandwidth = math.sqrt(3 * np.average(frequencies**2, weights=power))
+    rows = 2 + math.floor(_ROWS_PER_RESOLUTION * (high - low) * bandwidth / math.pi)
     if rows * len(base) > _MOST_GRID_COMPONENTS:
         raise InputError(f"The range {low:g} to {high:g} needs a grid of {rows:,} values. Narrow it.")
     is_periodic = rows > 4 and np.cos(frequencies * (high - low)).min() > 0.999

@@ -8,6 +8,8 @@ from episodica.resonator.decoder.space import SearchSpace, as_real, dot, energy
 
 _RIDGE = 1e-9  # keeps the fit defined where two terms are the same vector
 _SLOPE_RIDGE = 1e-7
+_MEDIAN_SQUARE = 0.455  # of a standard normal variable
+_SIGNIFICANT_EXCESS = 1.5
 _MOST_STEPS = 25
 _SETTLED = 1e-4  # a step of this share of the grid's spacing ends the refinement
 _NEGLIGIBLE_GAIN = 0.05  # and so does one that explains this share of the noise along one direction
@@ -101,7 +103,7 @@ class BundleFit:
     def _fit_values(self, row: int) -> None:
         """Refine the continuous values of all of a target's terms together, by Gauss and Newton's method."""
         slots, axes = np.flatnonzero(self.filled[row]), self.space.axes
-        reach = np.array([axis.resolution / 2 for axis in axes.values()])[:, None]
+        reach = np.array([axis.grid[1] - axis.grid[0] for axis in axes.values()])[:, None]
         for _ in range(_MOST_STEPS):
             slopes, curvature = self._slopes(row)
             steps = np.linalg.solve(curvature, slopes @ as_real(self.residuals[row])).reshape(-1, len(slots))[
@@ -156,7 +158,25 @@ class BundleFit:
             # In a bundle there is no exact form, so the variance grows with the root of the kurtosis.
             widened = np.maximum(variance, np.sqrt(energy(self.residuals[rows] ** 2) / (3 * space.width)))
             variance = np.where(two_valued, agreement / np.arctanh(agreement), widened)
-        return np.maximum(variance, ROUNDING_SHARE * space.width)
+        return np.maximum(variance * self.noise_excess(rows), ROUNDING_SHARE * space.width)
+
+    def noise_excess(self, rows: np.ndarray) -> np.ndarray:
+        """Return how many times larger the residuals' variance is along bindings than it is in general.
+
+        Noise in an image's pixels is encoded as its shapes are, so it is concentrated where they lie.
+        """
+        if self.space.has_unit_components:
+            return np.ones(len(rows))
+        residuals = self.residuals[rows]
+        along = dot(residuals[:, None], self.space.random_directions.view(residuals.dtype)) ** 2
+        # The median ignores the few bindings that resemble a term still to be found.
+        excess = (
+            np.median(along, axis=1)
+            / _MEDIAN_SQUARE
+            * self.space.degrees_of_freedom
+            / (energy(residuals) + 1e-30)
+        )
+        return np.where(excess > _SIGNIFICANT_EXCESS, excess, 1)
 
     def drop(self, rows: np.ndarray, slots: int | np.ndarray) -> None:
         """Empty a slot of each of some targets, and fit their weights again."""

@@ -11,6 +11,7 @@ from episodica.resonator.decoder.dependence import ComponentGroups
 from episodica.resonator.inputs import row_chunks
 from episodica.vsa.common import bind_all_rows, bind_rows
 
+_DIRECTIONS = 96
 _SCORES = 2**22  # held at once
 
 
@@ -74,6 +75,13 @@ class SearchSpace:
     def powers(self) -> list[np.ndarray]:
         """The squared modulus of every component of the codebooks."""
         return [np.abs(codebook) ** 2 for codebook in self.codebooks]
+
+    @cached_property
+    def random_directions(self) -> np.ndarray:
+        """The bindings of some random combinations, as real vectors of length 1."""
+        rows = np.random.default_rng(0).integers(self.sizes, size=(_DIRECTIONS, len(self.sizes)))
+        bindings = as_real(self.bind(rows))
+        return bindings / (np.linalg.norm(bindings, axis=1, keepdims=True) + np.float32(1e-20))
 
     def bind(
         self, indices: np.ndarray, factors: Sequence[int] | None = None, values: np.ndarray | None = None

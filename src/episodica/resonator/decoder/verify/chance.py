@@ -93,7 +93,7 @@ def term_z_scores(fit: BundleFit, rows: np.ndarray) -> np.ndarray:
             [z_scores(space, fit.without_other_terms(rows, s), fit.terms[rows, s]) for s in slots]
         )
     exact = fit.is_explained(rows) & _exact_fit_is_significant(space, filled.sum(axis=1))
-    scores = np.where(exact[:, None], np.inf, scores * np.sqrt(unique))
+    scores = np.where(exact[:, None], np.inf, scores * np.sqrt(unique / fit.noise_excess(rows)[:, None]))
     return np.where(filled & (fit.sizes(rows) ** 2 * unique > ROUNDING_SHARE), scores, -np.inf)
 
 
