@@ -15,9 +15,9 @@ from episodica.corpus.read import tesseract
 from episodica.corpus.read.pages import check_file
 from episodica.corpus.sheet import Transcript, list_transcripts
 from episodica.errors import ConfigError, InputError, UnavailableError
-from episodica.experiments.validation.settings import ADDRESS, archive_checksums
+from episodica.experiments.validation.settings import ADDRESS, CHECKSUMS, archive_checksums
 from episodica.memory.design import Design, Narrator
-from episodica.paths import BUNDLED_PREFIX, locate, safe_id
+from episodica.paths import BUNDLED_PREFIX, bundled, locate, safe_id
 from episodica.runs import digests
 from episodica.runs.cache import Cache
 from episodica.runs.config import Config
@@ -242,6 +242,8 @@ def archive_folder(config: Config) -> Source:
     missing = {
         name: checksum for name, checksum in archive_checksums().items() if not (folder / name).is_file()
     }
+    if missing and not downloads.ALLOWED.get():
+        return Source(bundled(CHECKSUMS), "archive")  # stands in for it, since a dry run only lists the jobs
     try:
         for name in progress(missing, "Downloading the archive", unit="file"):
             downloads.download(ADDRESS + name, missing[name], folder / name)
