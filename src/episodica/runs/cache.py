@@ -149,7 +149,8 @@ def prune(cache: Cache) -> str:
 
 
 def _amount(files: list[Path]) -> str:
-    return f"{len(files):,} files ({sum(file.stat().st_size for file in files) / 1e6:,.1f} MB)"
+    megabytes = sum(file.stat().st_size for file in files) / 1e6
+    return f"{len(files):,} file{'s' * (len(files) != 1)} ({megabytes:,.1f} MB)"
 
 
 def _copy(source: Path, target: Path, mode: int | None) -> None:

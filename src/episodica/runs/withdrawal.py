@@ -278,7 +278,10 @@ def _describe(
         else f"Nothing was removed. Add --yes to remove these {what}."
     )
     left = ["Your own source files are left, and so are any copies that you made of the results:", *sources]
-    return "\n".join([*map(str, files), "", f"Runs: {', '.join(map(str, runs))}", "\n  ".join(left), closing])
+    records = [file for file in files if STATE.parent.name in file.parts]  # their names are unreadable
+    listed = [str(file) for file in files if file not in records]
+    listed += [f"and {len(records):,} of Snakemake's own logs and records"] if records else []
+    return "\n".join([*listed, "", f"Runs: {', '.join(map(str, runs))}", "\n  ".join(left), closing])
 
 
 def _folded(name: str) -> str:
