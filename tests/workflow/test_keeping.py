@@ -1,5 +1,6 @@
 """No command loses a file: not the user's own, and not a finished result."""
 
+import os
 import shutil
 
 from episodica.runs.digests import files_in
@@ -83,8 +84,10 @@ def test_prune_removes_only_what_no_run_uses(toy, tmp_path):
     toy.snakemake()
     toy.snakemake("--config", "seed=1")
     (toy.cache / stranger).write_text("another workflow's")
-    assert "No run uses 2 files" in toy.call("episodica", "cache", "size")
-    assert "Removed 2 files" in toy.call("episodica", "cache", "prune")
+    (unused := toy.cache / f"downloads-{os.getuid()}/archive/text.txt").parent.mkdir()
+    unused.touch()
+    assert "No run uses 3 files" in toy.call("episodica", "cache", "size")
+    assert "Removed 3 files" in toy.call("episodica", "cache", "prune")
     assert (toy.cache / stranger).exists()
     other.snakemake("--config", "seed=2", "run=again")
     assert other.stages_started == ["tables"]

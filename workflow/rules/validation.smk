@@ -20,6 +20,7 @@ rule archive:
             folder=lambda _: archive_source(),
             narrators=settings.validation.narrators,
             reads=[CHECKSUMS],
+            intermediate=True,
         ),
     log:
         plan.log("archive"),

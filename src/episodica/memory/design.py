@@ -117,7 +117,8 @@ class Design(Settings):
                 block, default_flow_style=None, sort_keys=False, allow_unicode=True, width=999
             )
             raise ValueError(
-                f"`attributes` has replaced `pleasant` and `unpleasant`. Write this in their place:\n\n"
+                "`attributes` has replaced `pleasant` and `unpleasant`. Write it in their place, in the "
+                "`design:` section that you have:\n\n"
                 f"{text}\nThe attributes may then have any names"
             )
         return given

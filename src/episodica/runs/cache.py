@@ -112,8 +112,11 @@ class Cache:
         for run in {*registered, *(folder.resolve() for folder in RESULTS.glob("*"))}:
             used |= {file.readlink().name for file in run.rglob("*") if file.is_symlink()}
             used |= {e.name for receipt in load_receipts(run).values() for e in self._entries_of(receipt.key)}
-        for file in (*self.entries(), *self.downloads.glob("*")):
-            if file.name not in used and file.is_file() and file.stat().st_uid == os.getuid():
+        downloads = (
+            file for one in self.downloads.glob("*") if one.name not in used for file in digests.files_in(one)
+        )
+        for file in (*(entry for entry in self.entries() if entry.name not in used), *downloads):
+            if file.stat().st_uid == os.getuid():
                 header = artifacts.read_header(file)
                 if "key" in header or header.get("kind") not in _ONLY_COPIES:
                     yield file
@@ -135,7 +138,7 @@ def is_link_to_cache(file: Path) -> bool:
 
 def describe_size(cache: Cache) -> str:
     """Say how large the cache is, and how much of it `prune` would remove."""
-    files = [*cache.entries(), *cache.downloads.glob("*")]
+    files = [*cache.entries(), *filter(Path.is_file, cache.downloads.rglob("*"))]
     return f"{cache.folder} holds {_amount(files)}. No run uses {_amount(list(cache.unused()))} of them."
 
 

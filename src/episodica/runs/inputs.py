@@ -146,7 +146,8 @@ def _mend(found: list[str], design: Design) -> str:
     )
     return (
         "Correct the transcripts, or put their groups in the config, with any own target from "
-        f"design.targets and any IAT participants:\n\n{section}"
+        "design.targets and any IAT participants. If the config has a `design:` section, replace `groups` "
+        f"there, and do not add a second section:\n\n{section}"
     )
 
 
