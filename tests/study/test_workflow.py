@@ -6,7 +6,9 @@ import shutil
 import pandas as pd
 import pytest
 
-from tests.workflow.driver import QUICK
+from episodica.runs.manifest import Manifest
+from tests.encoder.tiny import save_tiny_encoder
+from tests.workflow.driver import QUICK, new_study
 
 PAPERS = [
     "--attribute",
@@ -78,3 +80,11 @@ def test_validate_adds_its_part_to_the_report(quick_study, shared_data, tmp_path
         "paper",
         "balanced",
     ]
+
+
+def test_meanings_may_come_from_an_encoder_that_needs_transformers(tmp_path):
+    study = new_study(tmp_path)
+    config = save_tiny_encoder(study.folder / "encoder") / "config.json"
+    config.write_text(config.read_text().replace('"gelu"', '"relu"'))
+    study.snakemake("vocabulary", "--config", "meanings={name: encoder}")
+    assert "transformers" in Manifest.load(study.folder / "results/default").libraries

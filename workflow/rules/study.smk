@@ -3,12 +3,16 @@
 from functools import cache
 
 from episodica.encoder.checkpoint import MEANINGS_FOLDER_ID
-from episodica.encoder.settings import EVERYDAY_SPEECH
+from episodica.encoder.settings import EVERYDAY_SPEECH, MEANINGS_ENCODER
 from episodica.experiments.study.settings import narrator_rows
 
 meanings_encoder = lambda: resolve_encoder(settings.meanings.as_encoder(), "meanings")
-# The argument of any stage that gives texts their meanings. The artifact `vocabulary` names the encoder.
-MEANINGS = {"meanings_folder": lambda _: (folder := meanings_encoder()[1]) and Source(folder, MEANINGS_FOLDER_ID)}
+# The arguments of any stage that gives texts their meanings. The artifact `vocabulary` names the encoder.
+MEANINGS = {
+    "meanings_folder": lambda _: (folder := meanings_encoder()[1]) and Source(folder, MEANINGS_FOLDER_ID),
+    # The default encoder runs on NumPy alone. Another may need transformers.
+    "modules": [] if settings.meanings.name == MEANINGS_ENCODER else ["episodica.encoder.encodings"],
+}
 studied = cache(lambda: [text for _, text in sorted(designed_transcripts().items()) if text.makes_episode])
 of_studied = lambda files: plan.later(lambda _: expand(files, transcript=[text.id for text in studied()]))
 studied_sheet = lambda _: [text.description for text in studied()]
