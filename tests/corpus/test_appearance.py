@@ -5,8 +5,10 @@ from itertools import count
 
 import pypdfium2
 import pytest
+from rapidfuzz.distance import LCSseq
 
 from episodica.corpus import read_pages
+from tests.corpus import archives
 from tests.corpus.interview import (
     ASKER,
     CASES,
@@ -158,6 +160,30 @@ def test_a_blacked_out_name_stays_out_however_the_page_is_turned_and_cropped(rot
     assert words_of(speech_of(saved(content.getvalue()))) == [
         w for w in SPEECH if w not in {"Bettany", "Crowe"}
     ]
+
+
+@pytest.mark.parametrize("name", ["italic", "italic, labels a row low"])
+def test_italic_type_shows_on_a_scan(name, saved):
+    speech = speech_of(saved(archives.wrapped(archives.images(PDFS[name](), 150), 150)))
+    found, truth = (archives.words(" ".join(words)) for words in (words_of(speech), SPEECH))
+    assert LCSseq.similarity(found, truth) >= 0.97 * max(len(found), len(truth))
+
+
+def test_a_scans_own_layer_is_used_but_for_a_blacked_out_word(saved):
+    scan = archives.images((CASES / "blacked-out.pdf").read_bytes())[0]
+    document = pypdfium2.PdfDocument(CASES / "blacked-out.pdf")
+    page = document[0]
+    for text in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT]):
+        pypdfium2.raw.FPDFTextObj_SetTextRenderMode(text, pypdfium2.raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+    image = pypdfium2.PdfImage.new(document)
+    image.set_bitmap(pypdfium2.PdfBitmap.from_pil(scan))
+    image.set_matrix(pypdfium2.PdfMatrix().scale(*page.get_size()))
+    page.insert_obj(image)
+    page.gen_content()
+    document.save(content := io.BytesIO())
+    file = saved(content.getvalue())
+    assert read_pages(file)[0].method == "layer"
+    assert words_of(speech_of(file)) == [word for word in SPEECH if word not in {"Bettany", "Crowe"}]
 
 
 def test_the_config_can_say_which_type_is_the_interviewers(saved):

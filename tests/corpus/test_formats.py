@@ -84,6 +84,13 @@ def test_captions_that_roll_and_name_nobody_are_read_once_with_a_doubt(tmp_path)
     assert "no labels" in speech_of(tmp_path / "a.vtt").doubts[0]
 
 
+@pytest.mark.parametrize("opening", ["Q: And then?\n\nA: ", ""])
+def test_a_question_that_the_narrator_reports_in_italics_stays_hers(opening, tmp_path):
+    said = "I went in, and my mother said *where have you been?* and I told her a lie."
+    (tmp_path / "a.md").write_text(f"{opening}{said}\n\n" * 4)
+    assert words_of(speech_of(tmp_path / "a.md")) == said.replace("*", "").split() * 4
+
+
 def test_a_talkative_interviewer_is_not_the_narrator():
     speech = speech_of(CASES / "talkative-interviewer.txt")
     assert (speech.narrator, len(words_of(speech))) == ("Teague", 17)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from episodica.corpus import CleaningSettings, Page, find_speech, narrator_lines
+from episodica.corpus import CleaningSettings, Page, find_speech, narrator_lines, read_pages
 from episodica.errors import InputError
 from tests.corpus import archives
 
@@ -30,6 +30,12 @@ def scores(path, content, layout):
 @pytest.mark.parametrize("layout", archives.LAYOUTS.values(), ids=archives.LAYOUTS)
 def test_a_typeset_layout_gives_exactly_the_narrators_words(layout, tmp_path):
     assert scores(tmp_path / "a.pdf", archives.as_pdf(layout), layout) == (1, 1)
+
+
+@pytest.mark.parametrize("layout", archives.LAYOUTS.values(), ids=archives.LAYOUTS)
+def test_a_layout_that_is_read_rightly_raises_no_doubt(layout, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(archives.as_pdf(layout))
+    assert find_speech(read_pages(tmp_path / "a.pdf")).doubts == ()
 
 
 @pytest.mark.parametrize("name", [name for name, layout in archives.LAYOUTS.items() if layout.columns == 1])

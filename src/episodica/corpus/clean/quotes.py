@@ -31,6 +31,7 @@ _SPOKEN_WORD = re.compile(
 )
 _SPOKEN_ODDS, _SELF_ODDS, _THIRD_PERSON_ODDS = 1.5, 1.5, -0.3
 _IMPERSONAL_ODDS = -0.15  # for each word of a text that has neither a self word nor a spoken form
+_NARRATION_ODDS = -4  # for such a text that tells of a third person
 _OPENS_WITH_TAG, _TAG_ODDS = (
     re.compile(r"\W*(s?he (said|says|[a-z]+ed)\b|(said|says|[a-z]+ed) [A-Z][a-z])"),
     -8,
@@ -176,7 +177,7 @@ class _SpeechOdds:
         priors = list(map(self._prior.get, words, repeat(0)))
         odds = sum(priors)
         if max(priors, default=0) <= 0 and not self._self_word.search(text):
-            odds += _IMPERSONAL_ODDS * len(words)
+            odds += _IMPERSONAL_ODDS * len(words) + _NARRATION_ODDS * (min(priors, default=0) < 0)
         if _OPENS_WITH_TAG.match(text):
             odds += _TAG_ODDS
         if text in self._learnt_as_prose:  # it must not vouch for itself

@@ -22,11 +22,22 @@ _LONGEST_EMPHASIS = 7  # words
 
 
 class _Run(NamedTuple):
-    """Consecutive words that are all in a certain type, or all not, as the pieces of their rows."""
+    """Consecutive words that are all in a certain type, or all not, as the pieces of their rows.
+
+    Attributes
+    ----------
+    is_marked : bool
+        Whether they are in the type.
+    fills_rows : bool
+        Whether they have their first and last rows to themselves.
+    ends_within_a_row : bool
+        Whether other words follow them in their last row.
+    """
 
     is_marked: bool
     rows: list[Row]
     fills_rows: bool
+    ends_within_a_row: bool = False
 
     @property
     def text(self) -> str:
@@ -113,6 +124,8 @@ def corrected_by_type(rows: list[Row], styles: str) -> list[Row] | None:
     labelled_turns = sum(1 for _ in groupby(row.speaker for row in spoken))
     if not tellers or (labelled_turns < len(runs) / 3 and len(marked + plain) > 1):
         return None
+    if not askers and len(tellers) > 1:
+        return rows  # the interviewer is in plain type too, so the other type marks something else
     teller, mended = tellers[0], []
     for run in runs:
         for row in run.rows:
@@ -138,7 +151,8 @@ def _questions_in_type(rows: list[Row], styles: str) -> int:
     """Count the turns in a type that ask something, or return 0 if that is not what the type is for."""
     runs = [run for run in _turns(rows, styles) if len(run.text.split()) > 1]
     marked, others = ([run.text for run in runs if run.is_marked == kind] for kind in (True, False))
-    asking = sum(map(_asks, marked))
+    # A narrator's own sentence may hold a question that she once heard, in italics.
+    asking = sum(_asks(run.text) for run in runs if run.is_marked and not run.ends_within_a_row)
     rates = [
         sum(text.count("?") for text in texts) / (sum(map(len, texts)) + 1) for texts in (marked, others)
     ]
@@ -160,11 +174,13 @@ def _turns(rows: list[Row], styles: str) -> Iterator[_Run]:
             (run.fills_rows and is_sentence) or (words > 1 and "?" in run.text) or words > _LONGEST_EMPHASIS
         )
 
+    last_words = {row.position: row.text.split()[-1] for row in rows}
     for is_marked, group in groupby(_runs(rows, styles), is_turn):
         runs = list(group)
         pieces = (row for run in runs for row in run.rows)
         whole = [_rejoined(list(row)) for _, row in groupby(pieces, lambda row: (row.position, row.speaker))]
-        yield _Run(is_marked, whole, runs[0].fills_rows or runs[-1].fills_rows)
+        goes_on = whole[-1].text.split()[-1] != last_words[whole[-1].position]
+        yield _Run(is_marked, whole, runs[0].fills_rows or runs[-1].fills_rows, goes_on)
 
 
 def _runs(rows: list[Row], styles: str) -> Iterator[_Run]:

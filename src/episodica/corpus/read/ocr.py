@@ -2,23 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image
 from pytesseract.pytesseract import TesseractError, run_tesseract
 
-from episodica.corpus.page import Page, PageSettings
+from episodica.corpus.page import ITALIC, Page, PageSettings
 from episodica.corpus.read import tesseract
 from episodica.corpus.read.layout import Word, in_reading_order
-from episodica.corpus.read.preprocess import GapsRemoved, preprocess
+from episodica.corpus.read.preprocess import GapsRemoved, PreprocessedPage, preprocess
 from episodica.errors import UnavailableError
 
 _ANY_LAYOUT, _ONE_COLUMN, _SCATTERED = 3, 6, 11  # Tesseract's page segmentation modes
 _SURE = 60  # a confidence that upside-down text stays well below
 _NOISE = 45
+_SLANT = 0.07  # upright type measures under .03, and italic .1 or more
 # "I" is the word that episodes depend on most, and the one that Tesseract misreads most.
 _MISREAD_I = re.compile(r"""(?<![^"“(\[])[|l](?=$|['’](m|d|ve|ll)\b|,$)""")
 _AFTER_I = "was|had|have|am|can|could|would|did|do|don|didn|know|think|thought|said|went|never|got"
@@ -29,6 +32,7 @@ _ONE_FOR_I = re.compile(
     r"""(?!am(?:\W*$|[.,;]| (?:in the|on|and|to|or|the next)\b))""",
     re.MULTILINE,
 )
+_BEFORE_HOUR = re.compile(r"\b(at|till|until|about|around|by|to)\s+$", re.IGNORECASE)
 # A typewriter leaves as much white beside an apostrophe as between words.
 _SPLIT_CONTRACTION = re.compile(r"(?<=[a-z]['’]) (?=(?:[tsdm]|ll|ve|re)\b(?!['’]))")
 _LOST_SPACE = re.compile(rf"(?<=\bI)(?=({_AFTER_I})\b|['’][a-z]{{4}})|(?<=[a-z]{{2}}[.,?!])(?=[A-Z])")
@@ -59,25 +63,32 @@ def recognize(scans: Sequence[Image.Image], settings: PageSettings) -> list[Page
     list[Page]
         A page for each image.
     """
-    by_mode: dict[int, dict[int, Image.Image]] = {}
-    pictured = set()
+    by_mode: dict[int, dict[int, PreprocessedPage]] = {}
     for index, page in enumerate(map(preprocess, scans)):
         if page:
-            pictured |= {index} if page.has_picture else set()
-            by_mode.setdefault(_ANY_LAYOUT if page.has_columns else _ONE_COLUMN, {})[index] = page.image
+            by_mode.setdefault(_ANY_LAYOUT if page.has_columns else _ONE_COLUMN, {})[index] = page
     pages = [Page("", "blank")] * len(scans)
-    for mode, images in by_mode.items():
-        for index, lines in zip(images, _recognize_lines(list(images.values()), mode, settings), strict=True):
-            lines = _improved(lines, images[index], mode, settings)
-            if index in pictured and not (lines := list(filter(_is_writing, lines))):
-                continue
-            words = [word for line in lines for word in _without_noise(line)]
-            pages[index] = Page(
-                _SPLIT_CONTRACTION.sub("", restore_misread_i(in_reading_order(words)[0])),
-                "ocr",
-                round(_confidence(lines), 1),
-            )
+    for mode, prepared in by_mode.items():
+        read = _recognize_lines([page.image for page in prepared.values()], mode, settings)
+        for (index, page), lines in zip(prepared.items(), read, strict=True):
+            lines = _improved(lines, page.image, mode, settings)
+            if page.has_picture:
+                lines = list(filter(_is_writing, lines))
+            if lines or not page.has_picture:
+                pages[index] = _page(lines)
     return pages
+
+
+def _page(lines: list[_Line]) -> Page:
+    words = [word for line in lines for word in _without_noise(line)]
+    text, styles = in_reading_order(words)
+    mended = [_SPLIT_CONTRACTION.sub("", row) for row in restore_misread_i(text).split("\n")]
+    # Mending may split or join words, so each row's words take the style of its last.
+    ends = accumulate(len(row.split()) for row in text.split("\n"))
+    styles = styles and "".join(
+        styles[end - 1] * len(row.split()) for row, end in zip(mended, ends, strict=True)
+    )
+    return Page("\n".join(mended), "ocr", round(_confidence(lines), 1), styles)
 
 
 def restore_misread_i(text: str) -> str:
@@ -86,9 +97,7 @@ def restore_misread_i(text: str) -> str:
 
 
 def _as_i(one: re.Match[str]) -> str:
-    is_hour = re.search(
-        r"\b(at|till|until|about|around|by|to)\s+$", one.string[: one.end("before")][-12:], re.I
-    )
+    is_hour = _BEFORE_HOUR.search(one.string, max(one.start() - 12, 0), one.end("before"))
     return one[0] if is_hour else f"{one['before']}I "
 
 
@@ -96,9 +105,8 @@ def _improved(lines: list[_Line], image: Image.Image, mode: int, settings: PageS
     """Read a page of low confidence again: upside down, and then as scattered words."""
     if _confidence(lines) < _SURE:
         turned = image.transpose(Image.Transpose.ROTATE_180)
-        if _confident_letters(again := _recognize_lines([turned], mode, settings)[0]) > _confident_letters(
-            lines
-        ):
+        (again,) = _recognize_lines([turned], mode, settings)
+        if _confident_letters(again) > _confident_letters(lines):
             image, lines = turned, again
     if _confidence(lines) < _SURE:
         return max(lines, _recognize_lines([image], _SCATTERED, settings)[0], key=_confident_letters)
@@ -120,7 +128,22 @@ def _recognize_lines(images: list[Image.Image], mode: int, settings: PageSetting
             word = Word(text, int(left), line_top, int(left) + int(width), line_bottom)
             words = closed[int(page) - 1].restored(word) if closed else [word]
             lines[-1] += (_RecognizedWord(word, float(confidence)) for word in words)
-    return [list(filter(None, lines)) for lines in pages]
+    greys = map(np.asarray, images)
+    return [
+        [_with_style(line, grey) for line in lines if line] for lines, grey in zip(pages, greys, strict=True)
+    ]
+
+
+def _with_style(line: _Line, grey: np.ndarray) -> _Line:
+    """Mark a line as italic if its strokes lean, which makes the image's two gradients go together."""
+    first, last = line[0].word, line[-1].word
+    patch = grey[int(first.top) : int(first.bottom), int(first.left) : int(last.right)]
+    if min(patch.shape) < 2:
+        return line
+    down, across = np.gradient(patch.astype(np.float32))
+    if (across * down).sum() <= _SLANT * np.square(across).sum():
+        return line
+    return [read._replace(word=read.word._replace(style=ITALIC)) for read in line]
 
 
 def _run_tesseract(images: list[Image.Image], mode: int, settings: PageSettings) -> str:

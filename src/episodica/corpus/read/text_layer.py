@@ -12,21 +12,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
-from itertools import groupby, pairwise
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from episodica.corpus.page import FOOTNOTE, HEADING, PLAIN, type_style
-from episodica.corpus.read.layout import Word, rows_of
+from episodica.corpus.page import BOLD_ITALIC, ITALIC, PLAIN, type_style
+from episodica.corpus.read.layout import Word
+from episodica.corpus.read.typography import MARKER_SIZE, as_typeset
 
 _DRAWN_SIZE = 1100  # pixels on the longer side
 _LEAST_CONTRAST = 24  # grey levels
 _TILT = 8  # degrees from the body's direction, beyond which text is a stamp or a watermark
-_FOOTNOTE_SIZE, _MARKER_SIZE, _HEADING_SIZE, _WATERMARK_SIZE = 0.92, 0.8, 1.15, 1.5  # of the body's size
+_WATERMARK_SIZE = 1.5  # of the body's size
+_MOST_SIZES = 5  # of type on a page. A scanner's OCR gives each row its own.
 
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi\b|cmbx|[-,]Bd|[-,]BI?$", re.IGNORECASE)
 _ITALIC_FONT = re.compile(r"ital|obli|slant|cmti|(?-i:It$|[-,]B?I$)", re.IGNORECASE)
@@ -34,8 +34,6 @@ _ITALIC_FLAG = 1 << 6
 _MARKS = str.maketrans({"\x02": "\ufffe", "\0": "\ufffd"})  # a hyphen at a row's end, and an unknown glyph
 # Windows maps Calibri's ligatures to these letters when it prints to PDF.
 _LIGATURES = str.maketrans({"Ɵ": "ti", "Ʃ": "tt", "ƫ": "tti", "ƞ": "tf"})
-_MARKER = re.compile(r"[\d*†‡,]{1,5}")
-_OPENS_FOOTNOTE = re.compile(r"\[?\d{1,3}[.)\]]?(?![\d:.,])|[*†‡¹²³]")
 _LOST_LETTER = re.compile(r"[a-z][\ufffd\ue000-\uf8ff]|[\ufffd\ue000-\uefff][a-z]")
 _WELL_FORMED = re.compile(r"[^\W\d_]+|\d+(st|nd|rd|th|[A-Za-z])?|[A-Z]{1,3}\d+")
 _PUNCTUATION = re.compile(r"[-‐–—.,;:!?'‘’\"“”()\[\]/&%$#§…*•，。：、]+")
@@ -68,7 +66,7 @@ def layer_words(page: pdfium.PdfPage, *, is_scan: bool) -> list[Word]:
     page : PdfPage
         The page.
     is_scan : bool
-        Whether it may be a scan, whose layer is invisible and says nothing of the type.
+        Whether it may be a scan, whose layer is invisible, and has sizes and weights that mean nothing.
 
     Returns
     -------
@@ -82,17 +80,20 @@ def layer_words(page: pdfium.PdfPage, *, is_scan: bool) -> list[Word]:
     angle = Counter(word.type.angle for word in printed).most_common(1)[0][0]
     quarter_turns = round(angle / 90)
     printed = [word for word in printed if abs((word.type.angle - angle + 180) % 360 - 180) <= _TILT]
-    if not (printed := list(_in_sight(printed, page, quarter_turns))):
-        return []
-    size = _body_size(printed)
-    printed = [w for w in printed if not (w.type.is_faint and w.type.size > _WATERMARK_SIZE * size)]
-    sizes = {_upright(w.text, w.box, quarter_turns, w.type.style): w.type.size / size for w in printed}
-    rules = [_upright("", box, quarter_turns) for box in _rules(page)]
-    rows = rows_of(_without_struck(list(sizes), rules))
-    rows = [_without_overprinting(row) for row in rows]
-    if sum(word.type.is_invisible for word in printed) > len(printed) / 2:
-        return [word._replace(style=PLAIN) for row in rows for word in row]
-    return [word for row in _with_roles(rows, sizes, rules) for word in _with_letters_joined(row)]
+    shown = list(_in_sight(printed, page, quarter_turns))
+    is_invisible = sum(word.type.is_invisible for word in printed) > len(printed) / 2
+    if is_invisible or (is_scan and len({word.type.size for word in printed}) > _MOST_SIZES):
+        if len(shown) < 0.95 * len(printed):
+            return []  # the layer does not lie over the scan's words, which OCR will have to read
+        styles = dict.fromkeys([ITALIC, BOLD_ITALIC], ITALIC)
+        return [_upright(w.text, w.box, quarter_turns, styles.get(w.type.style, PLAIN)) for w in shown]
+    size = _body_size(shown or printed)
+    sizes = {
+        _upright(word.text, word.box, quarter_turns, word.type.style): word.type.size / size
+        for word in shown
+        if not (word.type.is_faint and word.type.size > _WATERMARK_SIZE * size)
+    }
+    return as_typeset(sizes, [_upright("", box, quarter_turns) for box in _rules(page)])
 
 
 def well_formed_share(words: Sequence[Word]) -> float:
@@ -172,7 +173,7 @@ def _is_one_word(box: _Box, letters: int, first: _Type, last: _Type) -> bool:
 def _are_adjacent(before: tuple[_Box, _Type], after: tuple[_Box, _Type]) -> bool:
     (a, type_a), (b, type_b) = before, after
     gap = max(b[0] - a[2], a[0] - b[2], b[1] - a[3], a[1] - b[3])
-    is_marker = min(type_a.size, type_b.size) < _MARKER_SIZE * max(type_a.size, type_b.size)
+    is_marker = min(type_a.size, type_b.size) < MARKER_SIZE * max(type_a.size, type_b.size)
     is_level = type_a.angle % 180 != 0 or abs(a[1] - b[1]) < type_a.size * (0.15 if is_marker else 0.6)
     return gap < 0.7 * type_a.size and is_level
 
@@ -252,96 +253,3 @@ def _rules(page: pdfium.PdfPage) -> Iterator[_Box]:
                 xs, ys = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1, quad.y2, quad.y3, quad.y4)
                 yield min(xs), sum(ys) / 4, max(xs), sum(ys) / 4
         raw.FPDFPage_CloseAnnot(note)
-
-
-def _without_struck(words: list[Word], rules: list[Word]) -> list[Word]:
-    """Drop the words that a line runs through. A table's line, which runs on beyond them, strikes nothing."""
-    if not rules or not words:
-        return words
-    left, top, right, bottom = np.array([word[1:5] for word in words]).T
-    middle, height = (left + right) / 2, bottom - top
-    struck = np.zeros(len(words), bool)
-    for rule in rules:
-        depth = (rule.middle - top) / np.maximum(height, 1e-3)
-        under = (depth > 0.35) & (depth < 0.72) & (middle > rule.left) & (middle < rule.right)
-        if under.any() and rule.bottom - rule.top < height[under].min() / 2:
-            beyond = max(left[under].min() - rule.left, rule.right - right[under].max())
-            struck |= under & (beyond < height[under].max())
-    return [word for word, is_struck in zip(words, struck, strict=True) if not is_struck]
-
-
-def _without_overprinting(row: list[Word]) -> list[Word]:
-    """Drop the repeats of a word that simulated bold type prints at tiny offsets."""
-    return row[:1] + [
-        word
-        for before, word in pairwise(row)
-        if word.text != before.text or word.left - before.left > 0.15 * (word.bottom - word.top)
-    ]
-
-
-def _with_roles(rows: list[list[Word]], sizes: dict[Word, float], rules: list[Word]) -> Iterator[list[Word]]:
-    """Mark headings and footnotes, and drop the footnotes' markers. `sizes` are relative to the body's."""
-    footnotes = _footnote_rows(rows, sizes, rules)
-    for index, row in enumerate(rows):
-        is_large = all(sizes[word] >= _HEADING_SIZE for word in row)
-        if index in footnotes or (is_large and len(row) <= 12 and row[-1].text[-1] not in ".,?!"):
-            yield [word._replace(style=FOOTNOTE if index in footnotes else HEADING) for word in row]
-        else:
-            yield list(_without_markers(row, sizes))
-
-
-def _without_markers(row: list[Word], sizes: dict[Word, float]) -> Iterator[Word]:
-    """Drop raised numbers, and join other raised letters, as in "4th", to their word."""
-    last, is_joined = row[0], False
-    for before, word in pairwise(row):
-        height = before.bottom - before.top
-        is_raised = sizes[word] < _MARKER_SIZE * sizes[before] and word.bottom < before.bottom - 0.15 * height
-        touches = word.left - before.right < 0.1 * height
-        if is_raised and _MARKER.fullmatch(word.text):
-            is_joined = touches
-        elif touches and (is_raised or is_joined):
-            last = last._replace(text=last.text + word.text, right=word.right)
-        else:
-            yield last
-            last, is_joined = word, False
-    yield last
-
-
-def _footnote_rows(rows: list[list[Word]], sizes: dict[Word, float], rules: list[Word]) -> range:
-    """Find the rows in small type at a page's foot that open with a marker or lie under a short rule."""
-    is_small = [max(sizes[word] for word in row) < _FOOTNOTE_SIZE for row in rows]
-    stop = len(rows)
-    while (
-        stop > max(len(rows) - 3, 0) and not is_small[stop - 1] and rows[stop - 1][-1].text[-1] not in ".?!"
-    ):
-        stop -= 1  # a footer may be in the body's size
-    start = stop
-    while start and is_small[start - 1]:
-        start -= 1
-    width = max(row[-1].right - row[0].left for row in rows) if rows else 0
-    for index in range(max(start, 1), stop):
-        above, first = rows[index - 1][0], rows[index][0]
-        between = [rule for rule in rules if above.bottom < rule.middle < first.middle]
-        is_ruled = len(between) == 1 and 0.1 < (between[0].right - between[0].left) / width < 0.6
-        if _OPENS_FOOTNOTE.match(first.text) or (is_ruled and index == start):
-            return range(index, stop)
-    return range(0)
-
-
-def _with_letters_joined(row: list[Word]) -> Iterator[Word]:
-    """Join the letters of spaced-out type, which the layer has as words, except across the wider gaps."""
-    for is_letter, group in groupby(row, lambda word: len(word.text) == 1):
-        run = list(group)
-        if not is_letter or sum(word.text.isalpha() for word in run) < 4:
-            yield from run
-            continue
-        usual = median(after.left - word.right for word, after in pairwise(run))
-        joined = run[0]
-        for word in run[1:]:
-            height = word.bottom - word.top
-            if word.left - joined.right < min(usual + 0.12 * height, height):
-                joined = joined._replace(text=joined.text + word.text, right=word.right)
-            else:
-                yield joined
-                joined = word
-        yield joined
