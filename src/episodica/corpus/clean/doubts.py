@@ -159,7 +159,9 @@ def _is_own_story(turn: Turn, self_word: re.Pattern[str]) -> bool:
     }:
         return False
     # An interviewer speaks to the narrator, and a writer or a preface speaks of her.
-    rivals = (_THIRD_PERSON if turn.reason in {reasons.PROSE, reasons.FRONT_MATTER} else _YOU).findall(turn.text)
+    rivals = (_THIRD_PERSON if turn.reason in {reasons.PROSE, reasons.FRONT_MATTER} else _YOU).findall(
+        turn.text
+    )
     selves = len(self_word.findall(turn.text))
     return (
         selves > max(_RICH * words, (4 if is_interviewer else 2) * len(rivals))
