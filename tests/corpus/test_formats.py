@@ -170,5 +170,6 @@ def test_patterns_drop_text_and_say_so(tmp_path):
     speech = speech_of(file, drop=[r"@\d+@", "%% cut here %%"])
     assert words_of(speech) == SPEECH
     assert [turn.reason for turn in speech.turns()].count("matches a pattern") == 32
+    assert "mill at. My father" in " ".join(words_of(speech_of(CASES / "control.txt", drop=["Skelby"])))
     with pytest.raises(InputError, match="not a regular expression"):
         text_command(file, "--narrator", "--drop", "(")

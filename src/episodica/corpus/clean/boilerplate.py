@@ -111,7 +111,8 @@ def _styles_by_line(page: Page) -> Iterable[str]:
 def _without_matches(row: Row, pattern: re.Pattern[str]) -> Row:
     for match in reversed([match for match in pattern.finditer(row.text) if match[0]]):
         before, after = row.part(0, match.start()), row.part(match.end())
-        text = row.text[: match.start()] + row.text[match.end() :]
+        head, tail = row.text[: match.start()], row.text[match.end() :]
+        text = (head.rstrip() if re.match(r"[,.;:?!]", tail) else head) + tail
         row = row._replace(text=text, styles=(before.styles + after.styles)[: len(text.split())])
     return row._replace(text=row.text.strip())
 
