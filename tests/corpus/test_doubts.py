@@ -1,11 +1,14 @@
 """A transcript that the rules misread raises a doubt. The other tests check that a sound one raises none."""
 
+import re
+
 import pytest
 
 from episodica.corpus import CleaningSettings, Page, find_speech
 from tests.corpus.interview import ASKER, SPEECH, TELLER, TURNS, as_text, words_of
 
 TALK = as_text("{name}: {text}")
+SPACED = as_text("{name}: {text}\n")
 ANSWERS = [text for name, text in TURNS if name == TELLER]
 QUOTED = "She sat by the fire, and her hands were never still.\n\n" + "".join(f'"{a}"\n\n' for a in ANSWERS)
 MISREAD = {
@@ -15,6 +18,9 @@ MISREAD = {
     "labels such as": TALK.replace(". I", ". Mr. Van de Berg: I"),
     "may be the same person": TALK.replace(f"{TELLER}: I miss", "Mr. Zed: I miss"),
     "Only one speaker": TALK.replace(f"{ASKER}: ", ""),
+    "turns have no label": re.sub(
+        rf"{TELLER}: (?=I grew|I went|I met|The river)|{ASKER}: (?=Tell)", "", SPACED
+    ),
     "no labels": as_text("{text}\n"),
     "Other people are quoted": QUOTED.replace('stayed."', 'stayed," her son said.'),
 }

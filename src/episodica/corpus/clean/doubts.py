@@ -41,6 +41,12 @@ def doubts_of_ocr(pages: Sequence[Page]) -> Iterator[str]:
         yield f"OCR is unsure of {_pages(poor)}. Compare the text with the scan, or scan it again."
 
 
+def doubts_of_labels(lost: int) -> Iterator[str]:
+    """Yield a doubt if several turns have lost their labels, since two such turns in a row leave no trace."""
+    if lost >= 3:
+        yield f"{lost} turns have no label and were found by their questions. Others may have been missed."
+
+
 def doubts_of_reading(pages: Sequence[Page], turns: Sequence[Turn]) -> Iterator[str]:
     """Yield what there is to doubt in how a file was read, whoever its narrator is."""
     yield from doubts_of_ocr(pages)

@@ -46,12 +46,15 @@ class SortedText(NamedTuple):
         The speaker of each label as it is written.
     narrator : str
         The narrator, unless she is still to be chosen among labels.
+    lost_labels : int
+        How many turns were found without the label that their speaker has elsewhere.
     """
 
     layout: Layout
     passages: list[Passage]
     labels: dict[str, str]
     narrator: str = NARRATOR
+    lost_labels: int = 0
 
 
 def sort_text(pages: Sequence[Page], settings: CleaningSettings, speaker: str = "") -> SortedText:
@@ -104,7 +107,8 @@ def _by_layout(rows: list[Row], rest: list[Row], settings: CleaningSettings) -> 
     rows = with_bold_headings(rows)
     talk = parse_dialogue(rows)
     if talk and (labelled := corrected_by_type(talk.rows, styles) if styles else talk.rows):
-        return SortedText("labelled", join_turns(without_headings(labelled)), talk.speakers, "")
+        passages = join_turns(without_headings(labelled))
+        return SortedText("labelled", passages, talk.speakers, "", 0 if styles else talk.lost_labels)
     if styles:
         return SortedText("typeface", join_turns(without_headings(sort_by_type(rows, styles, self_word))), {})
     rows = [row._replace(reason=reasons.HEADING) if set(row.styles) == {HEADING} else row for row in rows]

@@ -72,10 +72,13 @@ class Dialogue(NamedTuple):
         Its rows without their labels, each with its speaker or the reason why it has none.
     speakers : dict[str, str]
         The speaker of each label as it is written.
+    lost_labels : int
+        How many turns were found without the label that their speaker has elsewhere.
     """
 
     rows: list[Row]
     speakers: dict[str, str]
+    lost_labels: int
 
 
 def parse_dialogue(rows: list[Row]) -> Dialogue | None:
@@ -100,17 +103,19 @@ def parse_dialogue(rows: list[Row]) -> Dialogue | None:
     speakers[:start] = [""] * start
     if not _labels_cover_the_text(turns, speakers):
         return None
+    mended = _with_lost_labels(turns, speakers, wrap_width(rows))
     sorted_rows = [
         row._replace(speaker=UNASSIGNED if turn.is_unassigned else speaker)
         if speaker or turn.is_unassigned
         else row._replace(reason=reasons.FRONT_MATTER if index < start else reasons.END_MATTER)
-        for index, (turn, speaker) in enumerate(_with_lost_labels(turns, speakers, wrap_width(rows)))
+        for index, (turn, speaker) in enumerate(mended)
         for row in (turn.rows if speaker else turn.written)
         if row.text
     ]
     return Dialogue(
         sorted_rows + headings,
         {turn.label.name: s for turn, s in zip(turns, speakers, strict=True) if turn.label and s},
+        sum(not turn.label and speaker not in {"", NARRATOR} for turn, speaker in mended),
     )
 
 
