@@ -105,6 +105,7 @@ dependencies:
   - cffi==2.1.1
   - charset-normalizer==3.5.3
   - click==8.5.1
+  - colorama==0.4.6
   - conda-inject==1.3.2
   - configargparse==1.10.2
   - connection_pool==0.0.3
@@ -121,6 +122,9 @@ dependencies:
   - gitdb==4.0.12
   - gitpython==3.2.1
   - greenlet==3.5.6
+  - griffe==2.5.0
+  - griffecli==2.5.0
+  - griffelib==2.5.0
   - grimp==3.21
   - h11==0.16.0
   - hf-xet==1.8.2
@@ -161,7 +165,6 @@ dependencies:
   - pillow==13.1.0
   - platformdirs==4.16.0
   - pluggy==1.7.0
-  - pooch==1.9.0
   - psutil==7.2.2
   - pulp==3.3.2
   - pyactr==0.3.2
@@ -170,6 +173,7 @@ dependencies:
   - pydantic==2.14.4
   - pydantic_core==2.50.5
   - pygments==2.21.1
+  - pygraphviz==2.0.4
   - pyparsing==3.3.4
   - pypdfium2==5.16.1
   - pyspellchecker==0.9.1
