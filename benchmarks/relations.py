@@ -20,7 +20,7 @@ from episodica.encoder.meanings import Meanings
 from episodica.experiments.relations.sentence_decoding import score_sentences
 from episodica.memory import DeclarativeMemory
 from episodica.memory.clauses import find_clauses, head_rows
-from episodica.memory.interviews import Reading, gather_interviews
+from episodica.memory.gathering import Reading, gather_interviews
 from episodica.memory.sentences import dialect_share
 from episodica.paths import bundled
 from episodica.roleformer.relational.model import Relational
@@ -88,7 +88,8 @@ def on_the_treebank(model: Relational) -> Iterator[Row]:
     # Each sentence is given a page of its own, by which an answer is traced.
     sentences = pd.DataFrame({"page": range(len(texts)), "text": texts, "words": 1})
     source = dict.fromkeys(["narrator", "group", "file"], "the treebank")
-    reading = Reading(source, sentences, np.ones((len(texts), len(meanings.centre))), model.read(texts))
+    vectors, words = np.ones((len(texts), len(meanings.centre))), model.read(texts)
+    reading = Reading(source, sentences, vectors, words, find_clauses(words))
     memory = DeclarativeMemory(
         {}, interviews=gather_interviews([reading], SELF_WORDS, model.language, meanings)
     )

@@ -6,7 +6,6 @@ Snakefile checks artifacts too.
 """
 
 import hashlib
-import io
 import json
 import os
 import re
@@ -96,8 +95,8 @@ class Artifact:
         DataFrame
             The table.
         """
-        content = io.BytesIO(self.array(_TABLE + name))
-        return pyarrow.parquet.read_table(content, use_threads=False).to_pandas()
+        file = pyarrow.parquet.ParquetFile(pyarrow.py_buffer(self.array(_TABLE + name)))
+        return file.read(use_threads=False).to_pandas(use_threads=False)
 
 
 def write(

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from episodica.memory.interviews import Reading, gather_interviews
+from episodica.memory.clauses import find_clauses
+from episodica.memory.gathering import Reading, gather_interviews
 from episodica.memory.sentences import split_sentences
 from episodica.roleformer.relational.settings import Language
 
@@ -36,7 +37,6 @@ def remember(relational, meanings):
             sentences.text.tolist(),
             {"narrator": narrator, "group": group, "file": f"{narrator}.txt"},
         )
-        readings.append(
-            Reading(source, sentences, meanings.of(texts), replace(relational, language=language).read(texts))
-        )
+        words = replace(relational, language=language).read(texts)
+        readings.append(Reading(source, sentences, meanings.of(texts), words, find_clauses(words)))
     return gather_interviews(readings, SELF_WORDS, language, meanings)

@@ -9,7 +9,7 @@ import pytest
 from episodica.errors import ArtifactError, InputError
 from episodica.memory import DeclarativeMemory, Relation, bundle_relations, factorize_relations
 from episodica.memory.clauses import SLOTS, find_clauses
-from episodica.memory.interviews import Reading, gather_interviews
+from episodica.memory.gathering import Reading, gather_interviews
 from episodica.memory.sentences import split_sentences
 
 
@@ -78,10 +78,25 @@ def test_no_passage_is_long_and_none_is_lost(relational, meanings, interviews):
     text = "We went to town. " * 20 + "and on " * 45
     sentences = split_sentences(pd.DataFrame({"page": [1], "text": [text]}))
     source, texts = {"narrator": "A", "group": "a", "file": "a"}, sentences.text.tolist()
-    reading = Reading(source, sentences, meanings.of(texts), relational.read(texts))
+    words = relational.read(texts)
+    reading = Reading(source, sentences, meanings.of(texts), words, find_clauses(words))
     held = gather_interviews([reading], ["I"], interviews.language, meanings)
     passages = DeclarativeMemory({}, interviews=held).recall("town", top=99).sort_index().text
     assert (" ".join(passages), passages.str.split().str.len().max()) == (text.strip(), 60)
+
+
+def test_an_excerpt_holds_only_its_own_clauses(relational, meanings, interviews):
+    texts = ["My father caught crabs.", "Oh, well!", "I sold the boat.", "My aunt plowed the field."]
+    sentences, words = pd.DataFrame({"page": [1, 2, 3, 4], "text": texts, "words": 4}), relational.read(texts)
+    source = {"narrator": "A", "group": "a", "file": "a"}
+    whole = Reading(source, sentences, meanings.of(texts), words, find_clauses(words))
+    excerpts = [whole.only(np.arange(4) == page - 1) for page in (2, 4, 3)]
+    memory = DeclarativeMemory(
+        {}, interviews=gather_interviews(excerpts, ["I"], interviews.language, meanings)
+    )
+    assert memory.ask(subject="father").empty
+    answers = pd.concat([memory.ask(verb="sell"), memory.ask(verb="plow")])
+    assert (triples(answers), answers.page.tolist()) == ({"I sell boat", "aunt plow field"}, [3, 4])
 
 
 @pytest.mark.parametrize(

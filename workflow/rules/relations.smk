@@ -97,6 +97,7 @@ rule interviews:
         ),
     log:
         plan.log("interviews"),
+    priority: 10  # in a large study it takes as long as all the other last jobs together
     threads: 1
     resources:
         mem_mb=4000,

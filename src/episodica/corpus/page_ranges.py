@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable
+from functools import cache
 
 from episodica.errors import InputError
 
@@ -35,7 +36,7 @@ class PageRanges:
 
     def holds(self, pages: Iterable[int]) -> list[bool]:
         """Return whether each of some page numbers is in the set."""
-        return [page in self for page in pages]
+        return list(map(cache(self.__contains__), pages))
 
     @property
     def last_named(self) -> int:

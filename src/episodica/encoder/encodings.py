@@ -280,7 +280,6 @@ class Encoder:
 
 
 def _load_model(folder: Path, precision: torch.dtype) -> tuple[Any, Any]:
-
     try:
         with _quiet(transformers.logging):
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)

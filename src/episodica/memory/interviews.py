@@ -1,6 +1,6 @@
 """What a memory holds of the interviews: their passages, words and relations, and its stored form."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,18 +15,15 @@ from episodica.encoder.checkpoint import IN_FOLDER, MEANINGS_FOLDER_ID
 from episodica.encoder.meanings import Meanings
 from episodica.encoder.settings import EncoderSettings
 from episodica.errors import InputError
-from episodica.memory.clauses import EMPTY, SLOTS, find_clauses, head_rows
+from episodica.memory.clauses import EMPTY, SLOTS
 from episodica.memory.design import fold_case
 from episodica.memory.relations import ROOT, Relation
-from episodica.memory.sentences import LONGEST_SENTENCE
 from episodica.roleformer.relational.settings import Language
-from episodica.vsa.common import unit_length
 
 FORMAT = artifacts.Format("interviews", 1)
 FILE = "private/interviews" + artifacts.SUFFIX
 
 _TABLES = ("sources", "sentences", "words", "forms", "relations", "clauses")
-_CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "NUM")
 
 
 class Passage(NamedTuple):
@@ -47,27 +44,6 @@ class Passage(NamedTuple):
     file: str
     page: int
     text: str
-
-
-class Reading(NamedTuple):
-    """One transcript, as the encoders have read it.
-
-    Attributes
-    ----------
-    source : Mapping[str, str]
-        Its `narrator`, `group` and `file`.
-    sentences : DataFrame
-        Each sentence's `page`, `text` and number of `words`.
-    vectors : ndarray, shape (sentences, width)
-        Their meanings.
-    words : DataFrame
-        Their words, as from `Relational.read`.
-    """
-
-    source: Mapping[str, str]
-    sentences: pd.DataFrame
-    vectors: np.ndarray
-    words: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,12 +135,12 @@ class Interviews:
         words = np.bincount(used + 1, minlength=len(self.words) + 1)[1:] > 0
         return replace(
             self,
-            sources=_renumbered(self.sources[sources]),
-            sentences=_renumbered(self.sentences[sentences], source=sources, passage=passages),
-            words=_renumbered(self.words[words]),
-            forms=_renumbered(self.forms[words[self.forms.word]], word=words),
-            relations=_renumbered(relations, sentence=sentences, head=words, dependent=words),
-            clauses=_renumbered(clauses, sentence=sentences, **dict.fromkeys(SLOTS, words)),
+            sources=renumbered(self.sources[sources]),
+            sentences=renumbered(self.sentences[sentences], source=sources, passage=passages),
+            words=renumbered(self.words[words]),
+            forms=renumbered(self.forms[words[self.forms.word]], word=words),
+            relations=renumbered(relations, sentence=sentences, head=words, dependent=words),
+            clauses=renumbered(clauses, sentence=sentences, **dict.fromkeys(SLOTS, words)),
             passage_vectors=self.passage_vectors[passages],
             word_vectors=self.word_vectors[words],
         )
@@ -226,90 +202,10 @@ def choose_name(name: str, names: Iterable[str], kind: str) -> str:
     )
 
 
-def _renumbered(table: pd.DataFrame, **kept: np.ndarray) -> pd.DataFrame:
+def renumbered(table: pd.DataFrame, **kept: np.ndarray) -> pd.DataFrame:
     """Have some columns refer to the rows that are kept of other tables."""
     numbers = {name: np.r_[np.cumsum(rows) - 1, EMPTY].astype(np.int32) for name, rows in kept.items()}
     return table.assign(**{name: numbers[name][table[name]] for name in kept}).reset_index(drop=True)
-
-
-def gather_interviews(
-    readings: Iterable[Reading], self_words: Sequence[str], language: Language, meanings: Meanings
-) -> Interviews:
-    """Join transcripts into one store, and give its words their meanings."""
-    self_forms, me = list(map(fold_case, self_words)), self_words[0]
-    sources: list[dict[str, str]] = []
-    parts, vectors = [], []
-    numbers: dict[str, int] = {}
-    sentences = passages = 0
-    for reading in readings:
-        words, said = reading.words, reading.sentences
-        forms = words.word.map(fold_case)
-        # "Mine" is a self word, but not where it is a noun.
-        lemmas = words.lemma.mask(forms.isin(self_forms) & (words.tag != "NOUN"), me)
-        spoken = np.array([any(map(str.isalnum, form)) for form in forms], bool)
-        keys = [numbers.setdefault(fold_case(lemma), len(numbers)) for lemma in lemmas[spoken]]
-        symbols = np.full(len(words) + 1, EMPTY, np.int32)  # the last is that of the row -1
-        symbols[:-1][spoken] = keys
-        sentence = (words.sentence.to_numpy() + sentences).astype(np.int32)
-        table = words.assign(sentence=sentence, head=symbols[head_rows(words)], dependent=symbols[:-1])
-        table = table.assign(form=forms, lemma=lemmas, is_content=words.tag.isin(_CONTENT))[spoken]
-        clauses = find_clauses(words)
-        clauses = clauses.assign(
-            sentence=sentence[clauses.verb],
-            **{slot: symbols[clauses[slot]] for slot in SLOTS},
-        )
-        passage = _number_passages(said)
-        starts = np.flatnonzero(np.diff(passage, prepend=-1))
-        vectors.append(unit_length(np.add.reduceat(reading.vectors * said[["words"]].to_numpy(), starts)))
-        parts.append(
-            (
-                said[["page", "text"]].assign(source=len(sources), passage=passage + passages),
-                table[["sentence", "head", "role", "dependent"]],
-                clauses[clauses.verb != EMPTY].drop_duplicates(),
-                table.groupby(["dependent", "form", "lemma", "is_content"], as_index=False).size(),
-            )
-        )
-        sources.append(dict(reading.source))
-        sentences, passages = sentences + len(said), passages + len(starts)
-
-    said, relations, clauses, uses = (pd.concat(each, ignore_index=True) for each in zip(*parts, strict=True))
-    words = pd.DataFrame({column: _commonest(uses, column) for column in ("lemma", "is_content")})
-    forms = uses[["form", "dependent"]].drop_duplicates().set_axis(["form", "word"], axis=1)
-    word_vectors = np.zeros((len(words), len(meanings.centre)), np.float32)
-    word_vectors[words.is_content] = meanings.of(words.lemma[words.is_content].tolist())
-    # Equally active clauses are retrieved in this order, which takes each transcript's in turn.
-    turns = clauses.groupby(said.source.to_numpy()[clauses.sentence]).cumcount()
-    return Interviews(
-        pd.DataFrame(sources),
-        said,
-        _renumbered(words),
-        _renumbered(forms),
-        relations.astype({"role": "category"}),
-        _renumbered(clauses.iloc[np.argsort(turns, kind="stable")]),
-        np.concatenate(vectors, dtype=np.float32),
-        word_vectors,
-        list(self_words),
-        language,
-        meanings,
-    )
-
-
-def _commonest(uses: pd.DataFrame, column: str) -> pd.Series:
-    """Find each word's commonest value in a column."""
-    counts = uses.groupby(["dependent", column], as_index=False)["size"].sum()
-    return counts.sort_values("size", kind="stable").groupby("dependent")[column].last()
-
-
-def _number_passages(sentences: pd.DataFrame) -> np.ndarray:
-    """Fill each passage with sentences of one page, up to as many words as the longest sentence has."""
-    numbers: list[int] = []
-    number, room, last_page = -1, 0, None
-    for page, words in zip(sentences.page, sentences.words, strict=True):
-        if words > room or page != last_page:
-            number, room, last_page = number + 1, LONGEST_SENTENCE, page
-        numbers.append(number)
-        room -= words
-    return np.array(numbers, int)
 
 
 def stored_form(interviews: Interviews) -> dict[str, dict[str, Any]]:

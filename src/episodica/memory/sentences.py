@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from functools import cache
 
@@ -69,9 +70,14 @@ def count_uses(words: Iterable[str], texts: Iterable[str]) -> np.ndarray:
         The counts.
     """
     forms = sorted((_plain(word).casefold() for word in words), key=len, reverse=True)
-    either = "|".join(r"[\s-]+".join(map(re.escape, re.split(r"[\s-]+", form))) for form in forms)
-    pattern = re.compile(rf"(?<!\w)(?:{either})(?!\w)")
+    pattern = re.compile(rf"(?:{'|'.join(map(_at_start_of_word, forms))})(?!\w)")
     return np.array([len(pattern.findall(_plain(text).casefold())) for text in texts], int)
+
+
+def _at_start_of_word(phrase: str) -> str:
+    """Make a phrase's pattern. It looks behind only after its first letter, which is fast to search for."""
+    rest = r"[\s-]+".join(map(re.escape, re.split(r"[\s-]+", phrase[1:])))
+    return rf"{re.escape(phrase[:1])}(?<!\w.){rest}"
 
 
 def words_of(text: str) -> list[str]:
@@ -92,14 +98,17 @@ def dialect_share(texts: Iterable[str]) -> float:
     float
         The share, among words in lower case. The others may be names.
     """
-    words = [word.removesuffix("'s") for text in texts for word in words_of(text) if word.islower()]
-    dictionary = _dictionary()
-    return sum(word not in dictionary or word in _EYE_DIALECT for word in words) / max(len(words), 1)
+    uses = {word: count for word, count in Counter(words_of(" ".join(texts))).items() if word.islower()}
+    return sum(count for word, count in uses.items() if _is_dialect(word)) / max(sum(uses.values()), 1)
+
+
+def _is_dialect(word: str) -> bool:
+    stem = word.removesuffix("'s")
+    return stem not in _dictionary() or stem in _EYE_DIALECT
 
 
 @cache
 def _dictionary() -> Container[str]:
-
     return SpellChecker().word_frequency.dictionary
 
 

@@ -4,21 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from episodica import artifacts
-from episodica.experiments.study.excerpts import read_excerpt
+from episodica.experiments.study.excerpts import read_sentences
 from episodica.experiments.study.sentences import meanings_for_many
-from episodica.memory.interviews import FORMAT, Reading, gather_interviews, stored_form
+from episodica.memory.gathering import Reading, gather_interviews
+from episodica.memory.interviews import FORMAT, stored_form
 from episodica.roleformer.relational.settings import Language
 
 
 def _reading(sentences: Path, relations: Path, row: Mapping[str, str]) -> Reading:
     """Read the pages of one transcript that the sheet picks."""
-    said, vectors = read_excerpt(sentences, row)
-    words = artifacts.read(relations).table("words")
-    words = words.assign(sentence=said.index.get_indexer(words.sentence))
-    source = {name: row[name] for name in ("narrator", "group", "file")}
-    return Reading(
-        source, said.reset_index(drop=True), vectors, words[words.sentence >= 0].reset_index(drop=True)
-    )
+    said, vectors, chosen = read_sentences(sentences, row)
+    source, stored = {name: row[name] for name in ("narrator", "group", "file")}, artifacts.read(relations)
+    return Reading(source, said, vectors, stored.table("words"), stored.table("clauses")).only(chosen)
 
 
 def run(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from episodica import artifacts
 from episodica.encoder.settings import EncoderSettings
+from episodica.memory.clauses import find_clauses
 from episodica.memory.sentences import split_sentences
 from episodica.roleformer.relational import settings
 from episodica.roleformer.relational.model import Relational, read_model
@@ -17,7 +18,7 @@ def _model(relational: Path, encoder_folder: Path | None) -> Relational:
 
 
 def run(lines: Path, relational: Path, encoder_folder: Path | None, output: Path) -> None:
-    """Store a transcript's words. Its sentences are those of the stage `sentences`.
+    """Store a transcript's words and clauses. Its sentences are those of the stage `sentences`.
 
     Parameters
     ----------
@@ -30,4 +31,4 @@ def run(lines: Path, relational: Path, encoder_folder: Path | None, output: Path
     """
     model = _model(relational, encoder_folder)
     words = model.read(split_sentences(artifacts.read(lines, None).table("lines")).text.tolist())
-    artifacts.write(output, tables={"words": words})
+    artifacts.write(output, tables={"words": words, "clauses": find_clauses(words)})

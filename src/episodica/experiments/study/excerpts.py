@@ -37,15 +37,19 @@ def narrators_sentences(
     for file, row in zip(files, sheet, strict=True):
         owned.setdefault(row["narrator"], []).append((file, row))
     for narrator, own in owned.items():
-        tables, vectors = zip(
-            *sorted((read_excerpt(*each) for each in own), key=lambda each: list(each[0].text)), strict=True
-        )
+        excerpts = sorted((_read_excerpt(*each) for each in own), key=lambda each: each[0].text.tolist())
+        tables, vectors = zip(*excerpts, strict=True)
         yield narrator, pd.concat(tables, ignore_index=True), np.concatenate(vectors)
 
 
-def read_excerpt(file: Path, row: Mapping[str, str]) -> tuple[pd.DataFrame, np.ndarray]:
-    """Read the sentences that a row of the sheet picks, under their own numbers, and their meanings."""
+def _read_excerpt(file: Path, row: Mapping[str, str]) -> tuple[pd.DataFrame, np.ndarray]:
+    """Read the sentences that a row of the sheet picks, and their meanings."""
+    table, vectors, chosen = read_sentences(file, row)
+    return table.assign(file=row["file"])[chosen], vectors[chosen]
+
+
+def read_sentences(file: Path, row: Mapping[str, str]) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """Read all of a transcript's sentences, their meanings, and whether its row of the sheet picks each."""
     stored = artifacts.read(file, FORMAT)
-    table = stored.table("sentences").assign(file=row["file"])
-    chosen = np.array(PageRanges(row["excerpt"]).holds(table.page), bool)
-    return table[chosen], stored.array("vectors")[chosen]
+    table = stored.table("sentences")
+    return table, stored.array("vectors"), np.array(PageRanges(row["excerpt"]).holds(table.page), bool)
