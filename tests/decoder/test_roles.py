@@ -1,5 +1,7 @@
 """Reading a role-former's roles from its vectors, and what the workflow and `explain` make of them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -56,6 +58,12 @@ def test_the_survey_counts_spoken_words_in_any_letter_case():
     uses = dict(zip(found.usage.words, found.usage.totals[1].sum(axis=1).round(3), strict=True))
     assert uses == {"": 0, "the": 32, "sea": 16, "boat": 16}
     assert len(found.sample.vectors) == 64
+
+
+def test_transcripts_with_no_capitals_give_away_no_name():
+    lower = replace(text(), words=np.where(text().words == "The", "maren", text().words))
+    listed = survey(model("balanced"), [lower, lower, text(), text()], 5, 0).usage.words
+    assert set(listed) == {"", "the", "sea", "boat"}
 
 
 def test_a_typical_word_is_not_just_a_common_one():

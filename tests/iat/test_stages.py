@@ -13,6 +13,7 @@ from episodica import artifacts
 from episodica.errors import InputError
 from episodica.experiments.iat import claims, figures, iat_fit, iat_table1, iat_times
 from episodica.iat import Times, fit_latency
+from episodica.iat.groups import require_same_pairing
 from episodica.memory import Selves
 from episodica.memory.selves import Speech
 from episodica.paths import bundled
@@ -302,3 +303,19 @@ def test_a_config_chooses_one_of_two_tests_which_need_no_accuracy(run, saved):
     )
     assert b["iat_times"]["congruent_errors"].isna().all()
     assert b["iat_reading"]["note"].str.contains("Trials of other tests").any()
+
+
+@pytest.mark.parametrize(
+    ("agreeing", "contradicting"),
+    [
+        ("White/Pleasant", "Black/Pleasant"),
+        ("black/unpleasant,white/pleasant", "black/pleasant,white/unpleasant"),
+        ("BlackUnpleasant", "WhiteUnpleasant"),
+        ("compatible", "white_people/agony"),
+    ],
+)
+def test_a_congruent_pairing_may_not_contradict_the_design(agreeing, contradicting):
+    design = parse_config(RACE).design
+    require_same_pairing(agreeing, design)
+    with pytest.raises(InputError, match="wrong sign"):
+        require_same_pairing(contradicting, design)

@@ -17,6 +17,7 @@ from episodica.iat.settings import Columns
 from episodica.iat.trials import Trials
 from episodica.linear_model import GroupModel, holm
 from episodica.memory.design import Design
+from episodica.memory.sentences import count_uses
 from episodica.tables import read_user_table
 
 EVERYONE = "all"
@@ -170,6 +171,25 @@ def compare_scores(members: Mapping[str, pd.DataFrame], permutations: int = 10_0
 def congruent_first(design: Design) -> list[str]:
     """Return the design's targets with the congruent one first."""
     return sorted((target.name for target in design.targets), key=lambda name: name != design.congruent)
+
+
+def require_same_pairing(congruent: str, design: Design) -> None:
+    """Refuse an export's congruent pairing, such as `Female/Career`, if its words contradict the design's."""
+    for key in re.split(",| or ", congruent):
+        words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key)))
+        targets, attributes = (
+            [each.name for each in categories if count_uses([each.name, *each.words], [words])[0]]
+            for categories in (design.targets, design.attributes)
+        )
+        first = design.attributes[0].name
+        if len(targets) == len(attributes) == 1 and (targets == [design.congruent]) != (
+            attributes == [first]
+        ):
+            raise InputError(
+                f"The congruent pairing of iat.trials is {congruent!r}, which puts {targets[0]} with "
+                f"{attributes[0]}. But design.congruent puts {design.congruent} with {first}, so every "
+                "prediction would have the wrong sign. Change design.congruent or iat.reading.congruent."
+            )
 
 
 def read_means(path: Path, design: Design) -> dict[str, np.ndarray]:

@@ -85,6 +85,7 @@ def run(
         read = read_trials(trials, reading, group_column=None if group_sheet else group_column)
         if group_sheet and group_column:
             read = with_group_sheet(read, group_sheet, group_column, reading.columns)
+        groups.require_same_pairing(read.congruent, design)
         scores = score(read, scoring)
         pairing = f"The fit takes [{read.congruent}] as {design.congruent} with {design.attributes[0].name}."
         notes = [*describe_scoring(read, scores), pairing]

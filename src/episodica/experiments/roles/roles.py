@@ -18,6 +18,8 @@ from episodica.roleformer.representation import stream
 from episodica.roleformer.trained import FORMAT, load_model
 from episodica.stats import Interval, mean_interval, proportion_interval
 
+_FEWEST_CAPITALS = 0.01  # as a share of words. Ordinary prose has about 0.07
+
 
 class Sample(NamedTuple):
     """Words drawn at random from a corpus, as a role-former represents them.
@@ -95,9 +97,17 @@ def survey(model: RoleFormer, texts: Sequence[Encodings], sample_size: int, seed
 
 
 def _common_words(texts: Sequence[Encodings]) -> set[str]:
-    """Return the words that two transcripts write in lower case, which keeps names out of a shared table."""
-    uses = Counter(word for text in texts for word in set(text.words) if word == word.lower())
+    """Return the words that two transcripts write in lower case, which keeps names out of a shared table.
+
+    A transcript with hardly any capitals, as from speech recognition, does not count.
+    """
+    cased = [text for text in texts if _has_capitals(text.words.tolist())]
+    uses = Counter(word for text in cased for word in set(text.words) if word == word.lower())
     return {"i", *(word for word, transcripts in uses.items() if transcripts >= min(2, len(texts)))}
+
+
+def _has_capitals(words: list[str]) -> bool:
+    return sum(len(word) > 1 and word.istitle() for word in words) >= _FEWEST_CAPITALS * len(words)
 
 
 def typical_words(usage: Usage, count: int) -> pd.DataFrame:
