@@ -21,7 +21,7 @@ def measure() -> Iterator[Row]:
     study = new_study("default")
     resonator = snakemake(new_study("resonator"), "resonator")
     yield timed("The `resonator` target", resonator, 300)
-    yield timed("The default run", snakemake(study), 480)
+    yield timed("The default run", snakemake(study), 300)
     yield timed("The same command again", min(snakemake(study) for _ in range(3)), 3)
     yield timed("The same under a new name, from the cache", snakemake(study, "--config", "run=again"))
     for command in (["verify", "default"], ["compare", "default", "again"]):
