@@ -15,6 +15,7 @@ TOLERANCE = 1e-3
 
 _FIRST_COMPONENTS = 16  # comparing this many components rules out nearly every unconverged trial
 _CACHED_WORDS = 1 << 16
+_FEW_ROWS = 6  # a codebook this small has far fewer distinct columns than components
 _LARGEST_COMPONENT = 16  # above it, a bundle needs so many bit planes that floats are faster
 
 
@@ -111,6 +112,14 @@ class BitArithmetic(FloatArithmetic):
         super().__init__(codebooks, rule)
         self.scales = scales
         self.words = [self.pack(book)[:, 0].T.copy() for book in codebooks]
+        self._columns = [self._by_column(book) if len(book) <= _FEW_ROWS else None for book in codebooks]
+
+    def _by_column(self, book: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """List each column of n signs, (n, 2ⁿ), and the components that have it, as 16 bits to a float."""
+        numbers = np.arange(2 ** len(book))
+        columns = (1 - 2 * (numbers >> np.arange(len(book))[:, None] & 1)).astype(np.float32)
+        places = self.pack(len(book) - 1 - columns.T @ book)  # negative only where all n signs agree
+        return columns, places[:, 0].view(np.uint16).astype(np.float32)
 
     def pack(self, estimates: np.ndarray) -> np.ndarray:
         """Pack the signs of estimates, (batch, D), into one plane."""
@@ -144,7 +153,12 @@ class BitArithmetic(FloatArithmetic):
 
     def estimate(self, factor: int, dots: np.ndarray) -> np.ndarray:
         """Return a factor's next packed estimates: the signs of the weighted sum."""
-        return self.pack(self.superpose(factor, dots))
+        if (by_column := self._columns[factor]) is None:
+            return self.pack(self.superpose(factor, dots))
+        # Components with the same column get the same sign. No two columns share a bit, so a sum joins them.
+        columns, places = by_column
+        is_negative = self.rule.weigh(dots, self.dimension) @ columns < 0
+        return (is_negative.astype(np.float32) @ places).astype(np.uint16).view(np.uint64)[:, None]
 
     def converged_rows(self, old: list[np.ndarray], new: list[np.ndarray]) -> np.ndarray:
         """Return the trials in which no bit has changed."""
@@ -183,5 +197,6 @@ def _distances(entries: np.ndarray, queries: np.ndarray) -> np.ndarray:
     step = min(max(_CACHED_WORDS // total.size, 3), 512)  # at most 512, so that a sum fits 16 bits
     for first in range(0, len(entries), step):
         words = slice(first, first + step)
-        total += np.bitwise_count(entries[words, :, None] ^ queries[words, None]).sum(0, dtype=np.uint16)
+        counts = np.bitwise_count(entries[words, :, None] ^ queries[words, None])
+        total += counts.astype(np.uint16).sum(0, dtype=np.uint16)  # faster than widening within the sum
     return total
