@@ -34,7 +34,8 @@ class Usage(NamedTuple):
     megabytes: float
 
     def __str__(self) -> str:
-        return f"{self.seconds:.3g} s, {self.megabytes:,.0f} MB"
+        taken = f"{self.seconds:.3g}" if self.seconds < 100 else f"{self.seconds:,.0f}"
+        return f"{taken} s, {self.megabytes:,.0f} MB"
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:

@@ -33,7 +33,7 @@ from episodica.runs.folders import DRAFTS, MEMBERS, is_private, state_of
 from episodica.runs.keys import Key, Names, Order, Receipt, lineage, listed
 from episodica.runs.manifest import collect_provenance, without_home
 from episodica.runs.terminal import FAILED, say
-from episodica.runs.tuning import tune_process
+from episodica.runs.tuning import keep_few_kernels, tune_process
 
 RULE_GRAPH = "rules.dot"  # in a run's working state
 
@@ -46,6 +46,7 @@ def _run_job(folder: Path, order: Order, threads: int) -> None:
         with _drafts(folder, order, threads) as drafts:
             _publish(folder, key, drafts)
         return
+    keep_few_kernels()
     # Each transcript goes to the cache as soon as it is done, so that a job that is cut short loses only one.
     for member in key.member_keys:
         if not entries.has(member):

@@ -27,6 +27,12 @@ def tune_process(threads: int) -> None:
     keep_freed_memory()
 
 
+def keep_few_kernels() -> None:
+    """Stop torch from keeping a kernel for every shape, which over a batch of transcripts takes 600 MB."""
+    for variable in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
+        os.environ[variable] = "32"
+
+
 def collect_garbage_rarely() -> None:
     """Spare Python's collector from sweeping, again and again, the objects that large imports make."""
     gc.set_threshold(200_000, 50, 50)
