@@ -25,9 +25,8 @@ def selves(tables: Tables) -> Figure:
     for place, (_, group) in enumerate(groups.iterrows()):
         members, colour = rows_where(narrators, group=group.group), PALETTE[place % len(PALETTE)]
         points_beside_mean(left, place, members.association, interval_of(group, "association"), colour)
-        right.scatter(
-            members.dialect, members.association, 12, color=colour, label=literal_label(group.group, 30)
-        )
+        size, label = min(20, 50 / len(narrators) ** 0.35), literal_label(group.group, 30)
+        right.scatter(members.dialect, members.association, size, color=colour, linewidths=0, label=label)
     name_places(left, groups.group.tolist())
     leaning = literal_label(f"{group.attribute} − {group.other_attribute}", 36)
     left.set(xlabel="Group", ylabel=f"Association\n({leaning})")
