@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from transformers import AutoModel, AutoTokenizer
 
-from episodica.encoder import Encoder, Encodings
+from episodica.encoder import Encoder, Encodings, backend
 from tests.encoder.tiny import LIMIT
 
 
@@ -75,3 +75,10 @@ def test_the_papers_encoder_gives_nearly_the_same_vectors_in_this_machines_best_
     assert best.vectors.shape == (15, 768)
     cosines = torch.cosine_similarity(*(torch.from_numpy(found.vectors).float() for found in (best, exact)))
     assert cosines.min() > 0.998
+
+
+@pytest.mark.parametrize("amd", [False, True])
+def test_both_libraries_give_the_plain_product(amd, monkeypatch):
+    monkeypatch.setattr(backend, "is_amd", lambda: amd)
+    x, weight, bias = (np.random.default_rng(0).random(shape, np.float32) for shape in ((200, 9), (5, 9), 5))
+    np.testing.assert_allclose(backend.torch_linear(x, weight, bias), x @ weight.T + bias, rtol=1e-5)

@@ -75,6 +75,16 @@ def test_a_file_without_speech_can_be_left_out_and_is_listed(study):
     assert study.tables("default")["left_out.csv"].split()[1:] == [b"t3.txt,coast"]
 
 
+def test_a_long_transcript_asks_for_more_memory_to_encode(study):
+    def asked():
+        planned = study.snakemake("--dry-run", "encode", *COMMAND[1:])
+        return max(map(int, re.findall(r"rule encodings:.*?mem_mb=(\d+)", planned, re.DOTALL)))
+
+    assert asked() < 2100
+    (study.folder / "data/t3.txt").write_text(talk(3, 401) + "A: And so it went on and on.\n" * 80_000)
+    assert asked() > 2000 + 560_000 * 2 / 1000  # 2 kB a word
+
+
 def test_a_rule_of_the_studys_own_may_name_single_transcripts(study):
     write_sheet(study, *ROWS[:2])
     with (study.folder / "Snakefile").open("a") as snakefile:

@@ -1,6 +1,7 @@
 """artifacts/lines/ -> artifacts/encodings/: a vector for each word of each transcript."""
 
 from episodica.encoder.checkpoint import FOLDER_ID, resolve_encoder
+from episodica.runs.inputs import encoding_megabytes
 
 # The arguments of any stage that loads the encoder. The first use downloads it if need be.
 ENCODER = {
@@ -22,7 +23,7 @@ rule encodings:
     threads: settings.encoder.threads
     resources:
         **ENCODER_RESOURCES,
-        mem_mb=2500,
+        mem_mb=plan.later(lambda wildcards: encoding_megabytes(plan.members(wildcards))),
         runtime=120,
     cache: True
     shell:

@@ -73,7 +73,7 @@ rule relations:
     threads: settings.encoder.threads
     resources:
         **ENCODER_RESOURCES,
-        mem_mb=2500,
+        mem_mb=3000,
         runtime=60,
     cache: True
     shell:

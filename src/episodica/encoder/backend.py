@@ -9,10 +9,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from episodica.encoder.settings import Hardware, has_bfloat16, has_gpu
+from episodica.encoder.settings import Hardware, has_bfloat16, has_gpu, is_amd
 from episodica.errors import UnavailableError
 
 _CUBLAS = "CUBLAS_WORKSPACE_CONFIG"
+_FEW_ROWS = 128  # with fewer, oneDNN takes longer to rearrange the weights than to multiply
 
 
 def device_and_precision(hardware: Hardware) -> tuple[torch.device, torch.dtype]:
@@ -68,7 +69,7 @@ def linear(x: Tensor, weight: Tensor, bias: Tensor | None, precision: torch.dtyp
     Tensor, shape (..., outputs)
         The product, in the dtype of `x`.
     """
-    if precision != torch.float32 or x.is_cuda:
+    if precision != torch.float32 or x.is_cuda or not is_amd() or x.numel() < _FEW_ROWS * x.shape[-1]:
         bias = None if bias is None else bias.to(precision)
         return functional.linear(x.to(precision), weight.to(precision), bias).to(x.dtype)
     # Torch sends float32 products to MKL, which on AMD processors has half of oneDNN's speed. The same

@@ -68,8 +68,18 @@ def has_gpu() -> bool:
 @cache
 def has_bfloat16() -> bool:
     """Return whether this processor has instructions for bfloat16."""
+    return "avx512_bf16" in _processor()
+
+
+@cache
+def is_amd() -> bool:
+    """Return whether this processor is AMD's."""
+    return "AuthenticAMD" in _processor()
+
+
+def _processor() -> str:
     features = Path("/proc/cpuinfo")
-    return features.exists() and "avx512_bf16" in features.read_text()
+    return features.read_text() if features.exists() else ""
 
 
 class EncoderSettings(Hardware):

@@ -137,6 +137,15 @@ def ocr_threads(path: Path) -> int:
     return min(1 + path.stat().st_size // 500_000, 8) if path.exists() else 1
 
 
+def encoding_megabytes(transcripts: Iterable[Transcript]) -> int:
+    """Choose the memory for encoding some files, which holds 2 kB for each word of the longest.
+
+    Words are not yet counted, and even a Word file takes two bytes for each. A scan has far fewer.
+    """
+    largest = max((text.path.stat().st_size for text in transcripts if text.path.exists()), default=0)
+    return 2000 + min(largest // 1000, 4000)
+
+
 def check_against_design(transcripts: dict[str, Transcript], design: Design) -> dict[str, Transcript]:
     """Return the transcripts, if they give each group an episode."""
     found = sorted({transcript.group for transcript in transcripts.values() if transcript.makes_episode})

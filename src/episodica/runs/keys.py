@@ -8,7 +8,7 @@ import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -43,10 +43,15 @@ class Source:
     def link_into(self, folder: Path) -> None:
         """Link to it from a run's folder, unless somebody has put a real file there."""
         link = folder / self.name
-        target = Path(os.path.relpath(self.path.parent.resolve() / self.path.name, link.parent.resolve()))
+        target = _route(link.parent.absolute(), self.path.parent.absolute()) / self.path.name
         if link.readlink() != target if link.is_symlink() else not link.exists():
             with replacing(link) as draft:
                 draft.symlink_to(target)
+
+
+@cache  # thousands of sources lie in a few folders
+def _route(start: Path, end: Path) -> Path:
+    return Path(os.path.relpath(end.resolve(), start.resolve()))
 
 
 @dataclass(frozen=True)
