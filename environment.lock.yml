@@ -76,7 +76,7 @@ dependencies:
   - et_xmlfile==2.0.0
   - execnet==2.1.2
   - fastjsonschema==2.23.0
-  - filelock==4.7.0
+  - filelock==4.8.0
   - fonttools==4.69.1
   - fsspec==2027.1.0
   - ftfy==6.3.1
@@ -89,11 +89,11 @@ dependencies:
   - grimp==3.21
   - h11==0.16.0
   - hf-xet==1.9.0
-  - httpcore2==2.19.0
-  - httpx2==2.19.0
+  - httpcore2==2.19.1
+  - httpx2==2.19.1
   - huggingface_hub==2.10.0
   - humanfriendly==10.1
-  - hypothesis==6.179.0
+  - hypothesis==6.187.2
   - idna==3.22
   - immutables==0.21
   - import-linter==2.18
@@ -145,7 +145,7 @@ dependencies:
   - pdfminer.six==20260107
   - pdfplumber==0.11.11
   - pillow==13.1.0
-  - platformdirs==4.16.0
+  - platformdirs==4.17.0
   - playwright==1.66.1
   - pluggy==1.7.0
   - psutil==7.2.2
@@ -160,7 +160,7 @@ dependencies:
   - pyparsing==3.3.4
   - pypdfium2==5.16.1
   - pyspellchecker==0.9.1
-  - pytesseract==0.3.13
+  - pytesseract==0.3.14
   - pytest-xdist==3.9.0
   - pytest==9.2.0
   - python-dateutil==4.0.0
@@ -169,7 +169,7 @@ dependencies:
   - rapidfuzz==4.1.0
   - referencing==0.37.0
   - regex==2027.1.8
-  - reportlab==5.2.0
+  - reportlab==5.2.1
   - requests==2.34.2
   - rich==15.0.0
   - rpds-py==2026.12.2
