@@ -1,6 +1,6 @@
 """Speed-ups that change a whole process for good. Only a job's own process uses them, never a library call.
 
-`python -m benchmarks tuning` measures what each is worth.
+`python -m benchmarks tuning` measures those that save time.
 """
 
 import ctypes
@@ -28,7 +28,7 @@ def tune_process(threads: int) -> None:
 
 
 def keep_few_kernels() -> None:
-    """Stop torch from keeping a kernel for every shape, which over a batch of transcripts takes 600 MB."""
+    """Stop torch from keeping a kernel for every shape, which makes a batch's memory grow with its texts."""
     for variable in ("LRU_CACHE_CAPACITY", "ONEDNN_PRIMITIVE_CACHE_CAPACITY"):
         os.environ[variable] = "32"
 
