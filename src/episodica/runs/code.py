@@ -41,7 +41,7 @@ def used_by(stage: str, *others: str, scripts: tuple[Path, ...] = ()) -> tuple[l
         The version of Python and of each library.
     """
     folders = (*(script.parent for script in scripts), Path())
-    packages = {"episodica", *(name.partition(".")[0] for name in (stage, *others))}
+    packages = frozenset({"episodica", *(name.partition(".")[0] for name in (stage, *others))})
     if not _find(stage, folders, packages):
         raise ConfigError(f"The stage {stage} is no module. Put {stage}.py beside the study's Snakefile.")
     modules: dict[str, str] = {}
@@ -115,7 +115,8 @@ def version(distribution: str) -> str:
         return NOT_INSTALLED
 
 
-def _find(module: str, folders: Iterable[Path], packages: Collection[str]) -> str | None:
+@cache
+def _find(module: str, folders: tuple[Path, ...], packages: frozenset[str]) -> str | None:
     """Return the name under which a module of ours or of the study's enters a key, or None for any other."""
     top = module.partition(".")[0]
     for folder in folders if top != "episodica" else ():
