@@ -1,8 +1,10 @@
 """Runs Snakemake and the command line in a folder, as a user would."""
 
 import json
+import multiprocessing
 import os
 import re
+import runpy
 import shutil
 import signal
 import subprocess
@@ -12,6 +14,31 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
 QUICK = ("--configfile", "config/quick.yaml")
+
+# Importing Snakemake is half of a small run, so most runs are forked from a process that has done it.
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["snakemake.cli", "snakemake.api"])
+
+
+def _be_snakemake(arguments, folder, environment, pipe):
+    """Give a forked process what `Study.start` gives a new one."""
+    os.setsid()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for stream in (1, 2):
+        os.dup2(pipe.fileno(), stream)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.path[:0] = environment["PYTHONPATH"].split(os.pathsep)
+    sys.argv = ["snakemake", *map(str, arguments)]
+    runpy.run_module("snakemake", run_name="__main__")
+
+
+def _checked(output, status, succeeds):
+    assert succeeds in (None, status == 0), output[-4000:]
+    assert "Traceback" not in output, output[-4000:]
+    assert "leaked semaphore" not in output, output[-4000:]
+    return output
 
 
 @dataclass
@@ -49,14 +76,20 @@ class Study:
         """The program's output. It never holds a traceback. `succeeds=None` takes any exit status."""
         with self.start(program, *arguments) as process:
             output = process.communicate()[0]
-        assert succeeds in (None, process.returncode == 0), output[-4000:]
-        assert "Traceback" not in output, output[-4000:]
-        assert "leaked semaphore" not in output, output[-4000:]
-        return output
+        return _checked(output, process.returncode, succeeds)
 
     def snakemake(self, *arguments, succeeds=True):
+        """The same for Snakemake on two cores, which is forked. `call` would start it afresh."""
         (self.folder / "stages-started").unlink(missing_ok=True)
-        return self.call("snakemake", "--cores", "2", "--nocolor", *arguments, succeeds=succeeds)
+        reader, writer = _FORKS.Pipe(duplex=False)
+        command = ("--cores", "2", "--nocolor", *arguments)
+        process = _FORKS.Process(target=_be_snakemake, args=(command, self.folder, self.environment, writer))
+        with writer:
+            process.start()
+        with reader, open(reader.fileno(), closefd=False) as stream:
+            output = stream.read()
+        process.join()
+        return _checked(output, process.exitcode, succeeds)
 
     @property
     def stages_started(self):
