@@ -64,7 +64,7 @@ def test_an_installed_copy_runs_a_study(source, quick_study, tmp_path):
     study = new_study(tmp_path, [site])
     where = "from episodica.paths import bundled; print(bundled())"
     assert study.call("python", "-c", where).startswith(os.fspath(site))
-    study.snakemake(*QUICK)
+    study.call("snakemake", "--cores", "2", *QUICK)
     assert study.tables("quick") == quick_study.tables("quick")
     assert list(study.folder.rglob("*.smk")) == []
 

@@ -63,7 +63,7 @@ def test_every_figure_has_both_forms_and_a_table(run):
 def test_the_same_command_again_does_nothing_and_loads_no_model(quick_study, tmp_path):
     study = quick_study.copy_to(tmp_path / "moved")
     study.variables = {"PYTHONPROFILEIMPORTTIME": "1", "HF_HUB_OFFLINE": "1"}
-    output = study.snakemake(*QUICK)
+    output = study.call("snakemake", "--cores", "2", *QUICK)  # only a new Python profiles its imports
     assert "Nothing to be done" in output
     imported = {line.rpartition("|")[2].strip() for line in output.splitlines()}
     assert "pydantic" in imported
