@@ -135,6 +135,17 @@ def test_every_table_on_the_page_has_a_caption_and_a_whole_key(run):
     assert (shown, missing) == (set(), [])
 
 
+def test_the_first_screen_counts_the_verdicts_of_both_papers(run, visit):
+    tab, findings = visit(run / "report.html"), pd.read_csv(run / "findings.csv").query("kind == 'empirical'")
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    assert set(findings.paper) == {"resonator", "roleformer"}
+    for paper, own in findings.groupby("paper"):
+        tally = tab.locator(f'.tally:has([href="#paper-{paper}"])')
+        counts = {text.strip(" .,") for text in tally.locator(".count").all_inner_texts()}
+        assert counts == {f"{verdict} {count}" for verdict, count in own.verdict.value_counts().items()}
+        assert tally.evaluate("tally => tally.getBoundingClientRect().bottom") < 720
+
+
 def test_the_report_opens_with_the_findings_and_names_the_papers(run):
     opening = text_of(parsed(run / "report.html").body).partition("What was run")[0]
     findings = pd.read_csv(run / "findings.csv").fillna("")
