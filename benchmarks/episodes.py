@@ -1,4 +1,4 @@
-"""Times are on one thread, with an untrained `balanced` model of the paper's sizes, and random encodings of
+"""Times are on one thread, with an untrained `paper` model of the paper's sizes, and random encodings of
 170 lines a narrator whose words follow Zipf's law.
 """
 
@@ -50,7 +50,7 @@ def probes() -> Encodings:
 
 
 def untrained() -> RoleFormer:
-    return RoleFormer(RoleFormerSettings().recipe("balanced"), WIDTH)
+    return RoleFormer(RoleFormerSettings().recipe("paper"), WIDTH)
 
 
 def literal_multi(model: RoleFormer, text: Encodings) -> None:
