@@ -111,7 +111,7 @@ dependencies:
   - llvmlite==0.50.0
   - locate==1.1.1
   - lxml==6.2.1
-  - markdown-it-py==4.4.0
+  - markdown-it-py==4.5.0
   - markupsafe==3.0.4
   - matplotlib==3.11.2
   - mdurl==0.1.2

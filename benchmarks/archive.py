@@ -1,6 +1,6 @@
 """The target `study` on `config/archive.yaml`, in a new study with an empty cache, and with the texts read
-from a local mirror. The 5,000 fictional transcripts have one sentence each, so nearly all of their time is
-overhead.
+from a local mirror. The memory of all processes is their proportional set size, read every two seconds. The
+5,000 fictional transcripts have one sentence each, so nearly all of their time is overhead.
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import SHARED_DATA, Row
+from benchmarks.harness import SHARED_DATA, Row, with_total_memory
 from benchmarks.studies import new_study, snakemake
 from benchmarks.workflow import timed
 from episodica.paths import bundled
@@ -27,12 +27,13 @@ def whole_archive() -> Iterator[Row]:
     (study / "data/text").symlink_to(SHARED_DATA / "fwp/text")
     sheet.to_csv(study / "data/sheet.csv", index=False)
     command = ("study", "--configfile", "config/archive.yaml", "--config", "transcripts=data/sheet.csv")
-    used, size = snakemake(study, *command), gigabytes(study / "cache")
+    used, total = with_total_memory(lambda: snakemake(study, *command))
+    size = gigabytes(study / "cache")
     yield Row(
         f"`study` on {(sheet.use != 'none').sum()} texts",
-        f"{used}; {size:.2f} GB of cache",
+        f"{used}; {total:,.0f} MB in all processes; {size:.2f} GB of cache",
         target="under 1,500 s, 4 GB and 2 GB",
-        met=used.seconds < 1500 and used.megabytes < 4000 and size < 2,
+        met=used.seconds < 1500 and total < 4000 and size < 2,
     )
     text = (study / "data" / sheet.file[0]).read_text(encoding="utf-8")
     (study / "data/edited.txt").write_text(text + '\n\n"And that is all that I know."\n', encoding="utf-8")

@@ -4,9 +4,13 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple
+
+import psutil
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -54,3 +58,15 @@ def usage(command: Sequence[str | Path], **options: Any) -> Usage:
         launch = [sys.executable, "-S", "-c", _LAUNCHER, record.name, *command]
         subprocess.run(launch, check=True, **{"stdout": subprocess.DEVNULL, **options})
         return Usage(*map(float, record.read().split()))
+
+
+def with_total_memory(work: Callable[[], Usage]) -> tuple[Usage, float]:
+    """Also the most megabytes that all child processes held at once, counting shared pages once."""
+    peak = 0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work)
+        while wait([running], timeout=2).not_done:
+            with suppress(psutil.Error):  # a job may end while it is being read
+                children = psutil.Process().children(recursive=True)
+                peak = max(peak, sum(child.memory_full_info().pss for child in children))
+    return running.result(), peak / 2**20
