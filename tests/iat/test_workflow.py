@@ -25,6 +25,7 @@ def configured(tmp_path, **config):
     return (*QUICK, tmp_path / "mine.yaml")
 
 
+@pytest.mark.slow
 def test_other_iat_data_change_only_the_fit_the_task_and_the_report(quick_study, tmp_path, table, saved):
     iat = {"trials": str(saved(table)), "scoring": {"algorithm": "D2"}}
     before, after = quick_study.keys(*QUICK), quick_study.keys(*configured(tmp_path, iat=iat))
@@ -49,6 +50,7 @@ def test_the_stored_memory_has_the_runs_similarities_and_fit(quick_study):
     assert memory.activation(("fishing boat", "coast")) > memory.activation(("fishing boat", "inland"))
 
 
+@pytest.mark.slow
 def test_the_studys_script_and_the_lisp_export_run(quick_study):
     pytest.importorskip("pyactr")
     assert "incongruent_ms" in quick_study.call("python", "actr_model.py", "results/quick", "coast")

@@ -69,6 +69,7 @@ def test_a_page_alone_is_whole_on_a_screen_a_phone_and_paper(run, visit, tmp_pat
     assert (dead_links(tab), too_wide(tab)) == ([], {})
 
 
+@pytest.mark.slow
 def test_the_papers_whole_tables_and_every_rule_are_printed(run, visit, tmp_path):
     published = published_table("resonator").assign(
         cell=lambda t: t.factors.map("F={} k=".format) + t.terms.astype(str)

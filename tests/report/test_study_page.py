@@ -205,6 +205,7 @@ def test_pairs_and_dialect_enter_the_methods_and_targets_alone_give_a_prediction
     )
 
 
+@pytest.mark.slow
 def test_many_small_groups_with_awkward_names_stay_text_and_fit(study, visit):
     names = [
         "<b>Zoë & co</b>",

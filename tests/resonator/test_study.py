@@ -64,6 +64,7 @@ def changed(study, folder, **settings):
     return copy
 
 
+@pytest.mark.slow
 def test_a_new_point_runs_one_sweep(quick_study, tmp_path):
     study = changed(quick_study, tmp_path / "study", noises=[0, 1.5, 3])
     study.snakemake(*QUICK, "--", "sweeps_tables")

@@ -92,6 +92,7 @@ def test_validate_adds_its_part_to_the_report(quick_study, shared_data, tmp_path
     ]
 
 
+@pytest.mark.slow
 def test_meanings_may_come_from_an_encoder_that_needs_transformers(tmp_path):
     study = new_study(tmp_path)
     config = save_tiny_encoder(study.folder / "encoder") / "config.json"

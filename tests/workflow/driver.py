@@ -17,7 +17,9 @@ QUICK = ("--configfile", "config/quick.yaml")
 
 # Importing Snakemake is half of a small run, so most runs are forked from a process that has done it.
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["snakemake.cli", "snakemake.api"])
+_FORKS.set_forkserver_preload(
+    ["snakemake.cli", "snakemake.api", "snakemake.report.html_reporter", "smart_open", "yte"]
+)
 
 
 def _be_snakemake(arguments, folder, environment, pipe):

@@ -4,6 +4,7 @@ import re
 import shutil
 
 import pandas as pd
+import pytest
 
 from tests.workflow.driver import CHECKOUT, QUICK, copy_checkout
 
@@ -20,6 +21,7 @@ def write_example(heading, folder):
     return list(files)
 
 
+@pytest.mark.slow
 def test_an_experiment_is_one_folder_and_one_rule_file(quick_study, tmp_path):
     study = copy_checkout(tmp_path / "checkout")
     study.cache = quick_study.cache

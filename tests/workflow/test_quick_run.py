@@ -120,6 +120,7 @@ def test_the_report_and_tables_quote_no_passage(run):
     assert [passage for passage in passages if passage in shown] == []
 
 
+@pytest.mark.slow
 def test_snakemakes_own_report_can_be_made(quick_study, tmp_path):
     study = quick_study.copy_to(tmp_path / "copy")
     study.call("snakemake", "--report", "report.zip", *QUICK)
@@ -127,6 +128,7 @@ def test_snakemakes_own_report_can_be_made(quick_study, tmp_path):
     assert study.tables("quick") == quick_study.tables("quick")
 
 
+@pytest.mark.slow
 def test_an_iat_setting_starts_only_its_stages_and_going_back_starts_none(quick_study, tmp_path):
     study = quick_study.copy_to(tmp_path / "copy")
     study.snakemake("iat_tables", *QUICK, "--config", "iat={bootstrap: 150}")
