@@ -71,4 +71,5 @@ def quick_study(tmp_path_factory):
     """A new study, in an awkward path, whose quick run is finished. Tests that change it work on a copy."""
     study = new_study(tmp_path_factory.mktemp("quick"))
     study.output = study.snakemake(*QUICK)
+    study.stages = set(study.stages_started)  # a later Snakemake in this folder clears that record
     return study

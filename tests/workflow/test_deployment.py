@@ -26,7 +26,7 @@ def test_one_core_gives_the_tables_of_two(study, quick_study):
 
 @pytest.mark.parametrize("fault", ["kill stage", "kill snakemake", "full disk"])
 def test_every_stage_meets_a_fault_in_mid_write(study, quick_study, fault):
-    stages = set(quick_study.stages_started)
+    stages = quick_study.stages
     study.variables = {"FAULT": fault}
     for _ in range(len(stages) + 1):
         if " published findings: " in study.snakemake(*QUICK, succeeds=None):
