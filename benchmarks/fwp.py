@@ -1,5 +1,5 @@
 """`snakemake --cores 2 --configfile config/fwp.yaml` in a new study, from an empty cache, with the texts read
-from a local mirror.
+from a local mirror. Training the ten role-formers takes most of the time.
 """
 
 from collections.abc import Iterator
